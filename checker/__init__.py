@@ -1,0 +1,1 @@
+"""Libraries, checks, reviews and reports."""

@@ -1,0 +1,1 @@
+"""Text to matches and figures. Nothing here knows of Django."""

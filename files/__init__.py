@@ -1,0 +1,1 @@
+"""Folders, uploads and the readers that turn them into text."""

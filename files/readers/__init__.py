@@ -1,0 +1,1 @@
+"""Bytes to text, sections and flags. Nothing here knows of Django."""

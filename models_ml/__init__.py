@@ -1,0 +1,1 @@
+"""Encoders, distances, matchers and training."""
