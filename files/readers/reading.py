@@ -4,18 +4,31 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-SECTION_KINDS = (
-    "cover",
-    "declaration",
-    "abstract",
-    "contents",
-    "body",
-    "notes",
-    "references",
-    "acknowledgements",
-    "appendix",
-)
+from files.errors import gettext_noop
+
+SECTION_LABELS = {
+    "cover": gettext_noop("Cover"),
+    "declaration": gettext_noop("Declaration"),
+    "abstract": gettext_noop("Abstract"),
+    "contents": gettext_noop("Contents"),
+    "body": gettext_noop("Body"),
+    "notes": gettext_noop("Notes"),
+    "references": gettext_noop("References"),
+    "acknowledgements": gettext_noop("Acknowledgements"),
+    "appendix": gettext_noop("Appendix"),
+}
+SECTION_KINDS = tuple(SECTION_LABELS)
 CHECKED_BY_DEFAULT = ("abstract", "body", "notes", "appendix")
+
+FLAG_LABELS = {
+    "hidden-text": gettext_noop("Hidden text, left out of the count"),
+    "white-text": gettext_noop("White text, left out of the count"),
+    "tiny-text": gettext_noop("Tiny text, left out of the count"),
+    "invisible-characters": gettext_noop("Invisible characters inside the text"),
+    "look-alike-letters": gettext_noop("Look-alike letters from another script"),
+    "picture-page": gettext_noop("A page that is mostly a picture, which is not checked"),
+    "garbled-text": gettext_noop("Garbled text, which is not checked"),
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,10 @@ class Reading:
         return replace(self, sections=tuple(replace(s, checked=s.kind in kinds) for s in self.sections))
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {
+            "sections": tuple(map(asdict, self.sections)),
+            "flags": tuple(map(asdict, self.flags)),
+        }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

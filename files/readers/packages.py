@@ -1,0 +1,50 @@
+"""The zip of XML parts that a .docx or an .odt is."""
+
+import io
+import zipfile
+
+from lxml import etree
+
+from files.readers import limits, refusals
+
+Element = etree._Element
+
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+# Strict files differ from ordinary ones, as far as text goes, only in their namespaces.
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_STRICT_NAMESPACES = {
+    b"wordprocessingml/main": b"wordprocessingml/2006/main",
+    b"officeDocument/relationships": b"officeDocument/2006/relationships",
+    b"officeDocument/math": b"officeDocument/2006/math",
+    b"drawingml/main": b"drawingml/2006/main",
+    b"drawingml/wordprocessingDrawing": b"drawingml/2006/wordprocessingDrawing",
+}
+
+
+class Package:
+    """Reads parts by name, whatever its case, up to a bound on their total size."""
+
+    def __init__(self, data: bytes) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self._zip.infolist()}
+        self._unpacked = 0
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._entries
+
+    def read(self, name: str) -> bytes:
+        if name not in self:
+            raise refusals.damaged()
+        entry = self._entries[name.lower()]
+        self._unpacked += entry.file_size
+        if self._unpacked > limits.MAX_MARKUP_BYTES:
+            raise refusals.unpacks_too_large()
+        with self._zip.open(entry) as part:
+            return part.read(entry.file_size + 1)
+
+    def xml(self, name: str) -> Element:
+        data = self.read(name)
+        if _STRICT in data:
+            for strict, usual in _STRICT_NAMESPACES.items():
+                data = data.replace(_STRICT + strict, b"http://schemas.openxmlformats.org/" + usual)
+        return etree.fromstring(data, _PARSER)
