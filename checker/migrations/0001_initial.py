@@ -1,0 +1,240 @@
+import checker.models.fields
+import checker.models.policy
+import checker.models.reports
+import django.db.models.deletion
+import django.db.models.functions.datetime
+import uuid
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('auth', '0012_alter_user_first_name_max_length'),
+        ('files', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Change',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('source', models.BigIntegerField()),
+                ('mark', models.UUIDField(default=uuid.uuid4)),
+                ('purge', models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Check',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('author_name', models.CharField(blank=True, help_text='Given by a reviewer, for want of an account.', max_length=200)),
+                ('name', models.CharField(max_length=1000)),
+                ('pasted', models.BooleanField(default=False)),
+                ('file', models.CharField(blank=True, help_text="Blank where the document's own file serves.", max_length=100)),
+                ('sha256', models.CharField(blank=True, max_length=64)),
+                ('other_name', models.CharField(blank=True, max_length=1000)),
+                ('other_file', models.CharField(blank=True, max_length=100)),
+                ('libraries', models.JSONField(default=list)),
+                ('sensitivity', models.CharField(choices=[('loose', 'Loose'), ('standard', 'Standard'), ('strict', 'Strict')], default='standard', max_length=10)),
+                ('sections', models.JSONField()),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),
+                ('progress', models.FloatField(default=0)),
+                ('error', models.JSONField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('finished', models.DateTimeField(null=True)),
+                ('characters', models.PositiveIntegerField(null=True)),
+                ('ratio', models.FloatField(null=True)),
+                ('corpus_ratio', models.FloatField(null=True)),
+                ('batch_ratio', models.FloatField(null=True)),
+                ('reviewed_ratio', models.FloatField(help_text='Null until a reviewer has decided something.', null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Policy',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('sections', models.JSONField(default=checker.models.policy.default_sections)),
+                ('pass_mark', models.PositiveSmallIntegerField(default=15, help_text='Percent; a ratio up to this passes.')),
+                ('high_mark', models.PositiveSmallIntegerField(default=30, help_text='Percent; a ratio above this is high.')),
+                ('registration_open', models.BooleanField(default=False)),
+                ('retention_days', models.PositiveIntegerField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Source',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=1000)),
+                ('title', models.CharField(max_length=300)),
+                ('author', models.CharField(blank=True, max_length=200)),
+                ('year', models.PositiveSmallIntegerField(blank=True, null=True)),
+                ('digest', models.CharField(max_length=64)),
+                ('file', models.CharField(blank=True, max_length=100)),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('ready', 'Searchable'), ('failed', 'Failed')], default='waiting', max_length=10)),
+                ('error', models.JSONField(blank=True, null=True)),
+                ('characters', models.PositiveIntegerField(default=0)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('account', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Worker',
+            fields=[
+                ('name', models.CharField(max_length=200, primary_key=True, serialize=False)),
+                ('queues', models.JSONField()),
+                ('device', models.CharField(blank=True, max_length=100)),
+                ('doing', models.CharField(blank=True, max_length=50)),
+                ('revision', models.BigIntegerField(help_text='The last change that its index holds.', null=True)),
+                ('problem', models.JSONField(null=True)),
+                ('seen', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Assignment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.CharField(max_length=200)),
+                ('libraries', models.JSONField(default=list)),
+                ('sensitivity', models.CharField(default='standard', max_length=10)),
+                ('sections', models.JSONField(default=checker.models.policy.default_sections)),
+                ('template', checker.models.fields.PackedField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Batch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('cross', models.BooleanField(default=False)),
+                ('template', checker.models.fields.PackedField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('assignment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='batches', to='checker.assignment')),
+                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='CheckText',
+            fields=[
+                ('subject', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='read', serialize=False, to='checker.check')),
+                ('reading', checker.models.fields.PackedField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Report',
+            fields=[
+                ('subject', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='report', serialize=False, to='checker.check')),
+                ('number', models.CharField(default=checker.models.reports.new_number, max_length=23, unique=True)),
+                ('data', checker.models.fields.PackedField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='assignment',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='checks', to='checker.assignment'),
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='author',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='batch',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='checker.batch'),
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='document',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='checks', to='files.document'),
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='owner',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='checks', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='previous',
+            field=models.ForeignKey(help_text='The earlier draft.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='checker.check'),
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=20)),
+                ('subject', models.BigIntegerField()),
+                ('queue', models.CharField(max_length=10)),
+                ('lane', models.CharField(max_length=40)),
+                ('turn', models.BigIntegerField()),
+                ('due', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ('token', models.UUIDField(null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('again', models.BooleanField(default=False, help_text='Asked for once more since it was taken.')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['turn', 'id'], name='checker_job_turn_9b35c3_idx'), models.Index(fields=['lane', 'turn'], name='checker_job_lane_9c06b0_idx')],
+                'constraints': [models.UniqueConstraint(fields=('kind', 'subject'), name='job_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Library',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('description', models.TextField(blank=True)),
+                ('everyone', models.BooleanField(default=True, help_text='All users may check against it, not only `groups`.')),
+                ('readable', models.BooleanField(default=False, help_text='Those who may check may also browse and search.')),
+                ('confidential', models.BooleanField(default=False, help_text='Members see no source text or title.')),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('groups', models.ManyToManyField(blank=True, related_name='libraries', to='auth.group')),
+                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='libraries', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name', 'id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='SourceText',
+            fields=[
+                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='checker.source')),
+                ('text', checker.models.fields.PackedField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name='source',
+            name='library',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='checker.library'),
+        ),
+        migrations.CreateModel(
+            name='Quote',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('origin', models.CharField(db_index=True, max_length=24)),
+                ('characters', models.PositiveIntegerField()),
+                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='quotes', to='checker.report')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='library',
+            constraint=models.UniqueConstraint(condition=models.Q(('owner', None)), fields=('name',), name='site_library_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='library',
+            constraint=models.UniqueConstraint(fields=('owner', 'name'), name='private_library_name'),
+        ),
+        migrations.AddIndex(
+            model_name='source',
+            index=models.Index(fields=['library', 'state', 'characters'], name='checker_sou_library_9491d5_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='source',
+            constraint=models.UniqueConstraint(fields=('library', 'digest'), name='source_once_per_library'),
+        ),
+    ]
