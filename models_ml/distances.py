@@ -31,6 +31,11 @@ def exponential(a: Vectors, b: Vectors, xi: float = 1.0) -> Vectors:
     return np.asarray(np.exp(-xi * manhattan(a, b)))
 
 
+def probability(logits: Vectors) -> Vectors:
+    """The logistic function, in a form that cannot overflow."""
+    return np.asarray((1 + np.tanh(logits / 2)) / 2, dtype=np.float32)
+
+
 @dataclass(frozen=True)
 class Similarity:
     """What `score_pairs` and the similarity API report for two texts."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from models_ml.encoders.base import ModelError
 
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
-WEIGHTS = "model.safetensors"
+WEIGHTS, PROJECTION = "model.safetensors", "projection.safetensors"
 # Pickled weights can run code when loaded, so they are never fetched.
 WANTED = ["*.json", "vocab.txt", "merges.txt", "*.model", WEIGHTS, "*_Dense/*.safetensors"]
 UNWANTED = ["onnx/*", "openvino/*", "unigram.json"]

@@ -1,71 +1,79 @@
-"""Prepares a model once and loads it for the device at hand."""
+"""Loads a model for the device at hand. The heavy libraries are imported only here, on first use."""
 
-import hashlib
-import json
-import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from __future__ import annotations
+
+import ctypes
+import re
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from models_ml.encoders.base import Encoder
-from models_ml.encoders.hub import WEIGHTS, model_folder
+from models_ml.encoders.base import Encoder, ModelError
+from models_ml.encoders.hub import model_folder
 
-
-def prepare(name_or_folder: str, cache: Path) -> Path:
-    from filelock import FileLock
-
-    target = cache / ("v0-" + hashlib.sha256(name_or_folder.encode()).hexdigest()[:16])
-    cache.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{target}.lock"):
-        if not (target / "model.onnx").exists():
-            import numpy as np
-            from safetensors.numpy import load_file
-
-            from models_ml.encoders.bert_graph import BertGraph
-
-            folder = model_folder(name_or_folder)
-            weights = load_file(folder / WEIGHTS)
-            target.mkdir(exist_ok=True)
-            np.save(target / "tokens.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
-            kind = weights["embeddings.token_type_embeddings.weight"][0]
-            np.save(target / "positions.npy", weights["embeddings.position_embeddings.weight"] + kind)
-            (target / "tokenizer.json").write_bytes((folder / "tokenizer.json").read_bytes())
-            graph = BertGraph(json.loads((folder / "config.json").read_text()), weights, int8=True).build()
-            (target / "model.onnx").write_bytes(graph.SerializeToString())
-    return target
+if TYPE_CHECKING:
+    from models_ml.encoders.serving import Reranker, Runner
 
 
-class OnnxEncoder:
-    def __init__(self, name: str, folder: Path, threads: int | None) -> None:
-        import numpy as np
-        import onnxruntime
-        from tokenizers import Tokenizer
+def prepare(name_or_folder: str, cache: Path) -> str:
+    """Download, export and verify the model unless that is done, and return its fingerprint.
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(folder / "model.onnx", options)
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.table = np.load(folder / "tokens.npy", mmap_mode="r")
-        self.positions = np.load(folder / "positions.npy")
-        self.name, self.fingerprint, self.device = name, folder.name, "cpu"
-        self.dimension, self.max_tokens = self.table.shape[1], 128
-        self.threads = threads or os.cpu_count()
-
-    def encode(self, texts: Sequence[str]) -> Any:
-        import numpy as np
-
-        from models_ml.distances import unit
-
-        def run(ids: list[int]) -> Any:
-            embeddings = self.table[ids] + self.positions[: len(ids)]
-            return self.session.run(None, {"embeddings": embeddings[None]})[0][0].mean(axis=0)
-
-        rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
-        with ThreadPoolExecutor(self.threads) as pool:
-            return unit(np.array(list(pool.map(run, rows)), dtype=np.float32).reshape(-1, self.dimension))
+    From then on it loads without the network. Any number of processes may call this at once.
+    """
+    return _runner(name_or_folder, cache, "cpu", None).fingerprint
 
 
 def load_encoder(name_or_folder: str, cache: Path, *, device: str = "auto", threads: int | None = None) -> Encoder:
-    return OnnxEncoder(name_or_folder, prepare(name_or_folder, cache), threads)
+    """A BERT or Siamese encoder, prepared first if need be. `device` is auto, cpu, cuda or cuda:N."""
+    from models_ml.card import CROSS_ENCODER
+    from models_ml.encoders.serving import DualEncoder
+
+    runner = _runner(name_or_folder, cache, device, threads)
+    if runner.card.kind == CROSS_ENCODER:
+        raise ModelError(f"{name_or_folder} is a cross-encoder, which gives no vectors. Use a BERT or BiLSTM encoder.")
+    return DualEncoder(name_or_folder, runner)
+
+
+def load_reranker(name_or_folder: str, cache: Path, *, device: str = "auto", threads: int | None = None) -> Reranker:
+    """A cross-encoder, prepared first if need be."""
+    from models_ml.card import CROSS_ENCODER
+    from models_ml.encoders.serving import Reranker
+
+    runner = _runner(name_or_folder, cache, device, threads)
+    if runner.card.kind != CROSS_ENCODER or runner.dimension != 1:
+        raise ModelError(f"{name_or_folder} is not a cross-encoder with one output. Train one with the train command.")
+    return Reranker(name_or_folder, runner)
+
+
+def choose_device(device: str = "auto") -> str:
+    """Resolve `auto` to cuda or cpu. PyTorch is imported only on a machine that has NVIDIA's driver."""
+    if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
+        raise ModelError(f"There is no device {device!r}. Use auto, cpu, cuda or cuda:N.")
+    if device == "cpu":
+        return device
+    if _has_cuda():
+        return "cuda" if device == "auto" else device
+    if device != "auto":
+        raise ModelError("CUDA is not available. Install NVIDIA's driver and a CUDA build of PyTorch, or use the CPU.")
+    return "cpu"
+
+
+def _has_cuda() -> bool:
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def _runner(name_or_folder: str, cache: Path, device: str, threads: int | None) -> Runner:
+    device = choose_device(device)
+    if device == "cpu":
+        from models_ml.encoders.cpu import verified_runner
+
+        return verified_runner(name_or_folder, cache, threads)
+    from models_ml.encoders.gpu import TorchRunner
+
+    return TorchRunner(model_folder(name_or_folder), device)
