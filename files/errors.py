@@ -19,6 +19,16 @@ class UserError(Exception):
         super().__init__(template % values if values else template)
         self.template = template
         self.values = values
+        self.file = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.args[0]}" if self.file else str(self.args[0])
+
+    def about(self, file: str) -> "UserError":
+        """The same failure with the name of its file, for where it could be taken for another's."""
+        named = UserError(self.template, **self.values)
+        named.file = file
+        return named
 
     def as_json(self) -> dict[str, Any]:
-        return {"template": self.template, "values": self.values}
+        return {"template": self.template, "values": self.values} | ({"file": self.file} if self.file else {})

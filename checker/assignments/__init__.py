@@ -1,0 +1,1 @@
+"""Official checks and whole-class overviews."""

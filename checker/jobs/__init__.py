@@ -1,0 +1,1 @@
+"""The work that is owed, and the workers that do it."""

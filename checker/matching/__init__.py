@@ -1,0 +1,1 @@
+"""Choosing an encoder, and the matching service."""

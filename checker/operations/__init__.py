@@ -1,0 +1,1 @@
+"""Status, backups, repairs and retention."""

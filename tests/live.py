@@ -1,0 +1,141 @@
+"""The real site in its own processes, and a real browser."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import PASSWORD
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def need(found, what):
+    """Skip for want of a program, except in CI, which installs them all."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return value
+
+
+class Site:
+    """A data folder, and the commands and processes that use it."""
+
+    def __init__(self, folder, **environment):
+        self.folder = Path(folder)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        shared = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL")
+        self.environment = {name: value for name, value in os.environ.items() if name not in shared}
+        self.environment |= {"DUIZHAO_DATA_DIR": str(self.folder / "data"), **environment}
+        self.processes = []
+        self.log = self.folder / "site.log"
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def run(self, *arguments, check=True, **environment):
+        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment | environment, capture_output=True, text=True)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def python(self, code):
+        """Run code inside the site's Django, and give what it prints."""
+        return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+
+    def start(self, *arguments, **environment):
+        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        with self.log.open("a") as log:
+            process = subprocess.Popen(
+                command, env=self.environment | environment, stdout=log, stderr=log, start_new_session=True
+            )
+        self.processes.append(process)
+        return process
+
+    def serve(self, *arguments):
+        process = self.start("serve", "--port", self.port, *arguments)
+
+        def answers():
+            assert process.poll() is None, self.log.read_text()
+            with suppress(OSError), urllib.request.urlopen(f"{self.url}/static/logo.svg"):
+                return True
+
+        wait_for(answers)
+        return process
+
+    def add_users(self, **roles):
+        self.python(
+            "from checker.roles import set_role\n"
+            f"for name, role in {roles!r}.items():\n"
+            f"    set_role(User.objects.create_user(name, password={PASSWORD!r}), role)"
+        )
+
+    def sign_in(self, page, name):
+        page.context.clear_cookies()
+        page.goto(f"{self.url}/login/")
+        page.fill("[name=username]", name)
+        page.fill("[name=password]", PASSWORD)
+        with page.expect_navigation():
+            page.press("[name=password]", "Enter")
+
+    def stop(self):
+        for process in self.processes:
+            process.terminate()
+        for process in self.processes:
+            process.wait(30)
+
+
+@pytest.fixture(scope="session")
+def live(tmp_path_factory):
+    """One served site for all browser tests, so each makes its own users and keeps its libraries to them."""
+    site = Site(tmp_path_factory.mktemp("live"))
+    site.run("migrate")
+    site.add_users(administrator="administrator")
+    site.serve()
+    yield site
+    site.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop, beside which Django refuses queries; so it lasts for one module only."""
+    from playwright.sync_api import sync_playwright
+
+    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """An English page. The test fails on a script error, a blocked resource or a request to another host."""
+    context = browser.new_context(locale="en", viewport={"width": 1280, "height": 860})
+    context.set_default_timeout(120_000)
+    tab, problems = context.new_page(), []
+    tab.on("pageerror", lambda error: problems.append(str(error)))
+    tab.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+    local = ("http://127.0.0.1:", "data:", "blob:")
+    tab.on("request", lambda request: request.url.startswith(local) or problems.append(request.url))
+    tab.on("dialog", lambda dialog: dialog.accept())
+    yield tab
+    context.close()
+    assert not problems
