@@ -45,17 +45,15 @@ def trace(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
         )
 
 
-def write_traced(folder: Path, path: Path, precision: str, probes: Sequence[Row]) -> Vectors:
-    """Write the graph, and return what PyTorch gives for the probes."""
-    network = load_network(folder)
-    inputs = {"ids": torch.tensor([probes[0], probes[0]])}
+def write_graph(module: nn.Module, inputs: dict[str, Tensor], path: Path, precision: str) -> None:
     if precision not in WEIGHT_LIMITS:
-        trace(Unpadded(network), inputs, path)
-    else:
+        trace(module, inputs, path)
+        return
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        original = Path(scratch) / path.name
+        trace(module, inputs, original)
         logging.disable(logging.WARNING)  # The quantiser advises a step that is for static quantisation.
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            original = Path(scratch) / path.name
-            trace(Unpadded(network), inputs, original)
+        try:
             quantize_dynamic(
                 original,
                 path,
@@ -65,4 +63,12 @@ def write_traced(folder: Path, path: Path, precision: str, probes: Sequence[Row]
                 weight_type=QuantType.QInt8,
                 use_external_data_format=True,
             )
+        finally:
+            logging.disable(logging.NOTSET)
+
+
+def write_traced(folder: Path, path: Path, precision: str, probes: Sequence[Row]) -> Vectors:
+    """Write the graph that the site runs, and return what PyTorch gives for the probes."""
+    network = load_network(folder)
+    write_graph(Unpadded(network), {"ids": torch.tensor([probes[0], probes[0]])}, path, precision)
     return network.infer(probes).numpy()
