@@ -83,6 +83,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Tally',
+            fields=[
+                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('count', models.IntegerField()),
+                ('until', models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Worker',
             fields=[
                 ('name', models.CharField(max_length=200, primary_key=True, serialize=False)),
@@ -99,11 +107,18 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('title', models.CharField(max_length=200)),
+                ('instructions', models.TextField(blank=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('everyone', models.BooleanField(default=False, help_text='All users may hand in, not only `groups` and `members`.')),
+                ('due', models.DateTimeField(blank=True, null=True)),
+                ('closed', models.BooleanField(default=False)),
                 ('libraries', models.JSONField(default=list)),
                 ('sensitivity', models.CharField(default='standard', max_length=10)),
                 ('sections', models.JSONField(default=checker.models.policy.default_sections)),
                 ('template', checker.models.fields.PackedField(null=True)),
-                ('created', models.DateTimeField(auto_now_add=True)),
+                ('template_name', models.CharField(blank=True, max_length=255)),
+                ('groups', models.ManyToManyField(blank=True, related_name='assignments', to='auth.group')),
+                ('members', models.ManyToManyField(blank=True, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to=settings.AUTH_USER_MODEL)),
             ],
         ),
@@ -201,6 +216,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Receipt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=64)),
+                ('fingerprint', models.CharField(max_length=64)),
+                ('made', models.BigIntegerField()),
+                ('until', models.DateTimeField(db_index=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='SourceText',
             fields=[
                 ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='checker.source')),
@@ -211,6 +237,27 @@ class Migration(migrations.Migration):
             model_name='source',
             name='library',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='checker.library'),
+        ),
+        migrations.CreateModel(
+            name='StagedFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=1000)),
+                ('file', models.CharField(blank=True, max_length=100)),
+                ('error', models.JSONField(null=True)),
+                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='staged', to='checker.assignment')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Token',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('used', models.DateTimeField(null=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
+            ],
         ),
         migrations.CreateModel(
             name='Quote',
@@ -228,6 +275,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='library',
             constraint=models.UniqueConstraint(fields=('owner', 'name'), name='private_library_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='receipt',
+            constraint=models.UniqueConstraint(fields=('user', 'key'), name='receipt_once'),
         ),
         migrations.AddIndex(
             model_name='source',
