@@ -1,10 +1,9 @@
-"""An encoder with the detector and the corpus index that belong to it, loaded once in a process."""
+"""An encoder with the detector that belongs to it, loaded once in a process."""
 
 from functools import cached_property, lru_cache
 
 from django.conf import settings
 
-from checker.corpus.replica import Replica
 from checker.engine.detector import Detector
 from checker.models import Check
 from files.errors import UserError, gettext_noop
@@ -24,7 +23,6 @@ class Workbench:
         self.name = self.encoder.name
         self.tables = settings.MODEL_CACHE / "tables" / self.encoder.fingerprint
         self.tables.mkdir(parents=True, exist_ok=True)
-        self.corpus = Replica(settings.CACHE_DIR / "index" / self.encoder.fingerprint, self.encoder, self.tables)
         self._warm = False
 
     @cached_property

@@ -7,6 +7,7 @@ from django.utils import timezone
 from checker.checks.submit import queue_checks
 from checker.jobs.queue import withdraw
 from checker.models import Batch, Check
+from checker.permissions import checkable_libraries
 from files import store
 
 
@@ -25,6 +26,11 @@ def retry_check(check: Check) -> bool:
     if not check.file_key or not stopped.update(state=Check.State.QUEUED, progress=0, error=None, finished=None):
         return False
     check.refresh_from_db()
+    if not check.assignment_id:
+        # The owner's rights may have changed since.
+        allowed = checkable_libraries(check.owner).filter(pk__in=check.libraries)
+        check.libraries = list(allowed.values_list("pk", flat=True))
+        check.save(update_fields=["libraries"])
     queue_checks([check])
     return True
 

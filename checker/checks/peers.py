@@ -28,7 +28,7 @@ Texts = Callable[[Collection[int]], Mapping[int, str]]
 class PeerIndex:
     """Lies in a folder whose lock its process holds, so that a dead process's folder can be told and removed."""
 
-    def __init__(self, bench: Workbench, texts: Texts) -> None:
+    def __init__(self, texts: Texts) -> None:
         root = settings.CACHE_DIR / "batches"
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(root / "lock"):
@@ -36,7 +36,7 @@ class PeerIndex:
             self._lock = FileLock(self.folder / "lock", thread_local=False)
             self._lock.acquire()
         self.texts = texts
-        self.index = Index(self.folder / "index", bench.encoder, bench.tables)
+        self.index = Index(self.folder / "index", settings.MODEL_CACHE)
         self.held: set[int] = set()
 
     def hold(self, documents: Collection[int]) -> None:
@@ -75,30 +75,29 @@ class Peers:
         return {peer: (origin, texts[peer]) for peer, origin in self.origins(texts).items()}
 
 
-_open: dict[tuple[int, str], PeerIndex] = {}
+_open: dict[int, PeerIndex] = {}
 
 
-def peers_of(check: Check, bench: Workbench) -> Peers:
+def peers_of(check: Check) -> Peers:
     assert check.batch_id is not None
     others = CheckText.objects.filter(subject__batch=check.batch_id).exclude(pk=check.pk)
     if check.author_id:
         others = others.exclude(subject__author=check.author_id)
     elif check.author_name:
         others = others.exclude(subject__author=None, subject__author_name=check.author_name)
-    key = check.batch_id, bench.encoder.fingerprint
-    if key not in _open:
-        _open[key] = PeerIndex(bench, _stored_texts)
-    return Peers(_open[key], set(others.values_list("pk", flat=True)), _stored_origins)
+    if check.batch_id not in _open:
+        _open[check.batch_id] = PeerIndex(_stored_texts)
+    return Peers(_open[check.batch_id], set(others.values_list("pk", flat=True)), _stored_origins)
 
 
 def forget(batch: int) -> None:
-    for key in [key for key in _open if key[0] == batch]:
-        _open.pop(key).close()
+    if batch in _open:
+        _open.pop(batch).close()
 
 
 def forget_finished() -> None:
     """Remove the indexes of batches that have ended, and those that dead processes have left."""
-    for batch, _ in list(_open):
+    for batch in list(_open):
         if not Check.objects.filter(batch=batch, state__in=Check.UNFINISHED).exists():
             forget(batch)
     root = settings.CACHE_DIR / "batches"

@@ -9,7 +9,7 @@ from django.utils import timezone
 from checker import workbench
 from checker.checks import peers
 from checker.checks.examine import Plan, examine
-from checker.checks.submit import lane_of
+from checker.checks.submit import lane_of, read_named
 from checker.checks.targets import Corpus, OtherDocument
 from checker.engine.findings import Sensitivity
 from checker.engine.index import DamagedIndex
@@ -34,9 +34,13 @@ def run_check(lease: Lease) -> None:
             return
         check = Check.objects.get(pk=lease.subject)
     reading = read_check(check)
+    if check.assignment_id and not check.libraries and not (check.batch and check.batch.cross):
+        with lease.commit():
+            _unfinished(pk=check.pk).update(state=Check.State.RECEIVED, finished=timezone.now())
+        return
     bench = workbench.for_check(check)
     try:
-        result = examine(bench, check.name, reading, plan_for(check, bench), _Progress(lease))
+        result = examine(bench, check.name, reading, plan_for(check), _Progress(lease))
     except DamagedIndex:
         peers.forget(check.batch_id or 0)
         raise
@@ -88,25 +92,19 @@ def read_check(check: Check) -> Reading:
     return read_text(data.decode()) if check.pasted else read_isolated(data)
 
 
-def plan_for(check: Check, bench: workbench.Workbench) -> Plan:
+def plan_for(check: Check) -> Plan:
     sensitivity = cast(Sensitivity, check.sensitivity)
     if check.other_file:
-        return Plan(sensitivity, check.sections, other=OtherDocument(check.other_name, _other_text(check)))
+        other = read_named(check.other_name, store.read(check.other_file))
+        return Plan(sensitivity, check.sections, other=OtherDocument(check.other_name, other.text))
     holder = check.assignment or check.batch
     return Plan(
         sensitivity,
         check.sections,
         corpus=Corpus(check.libraries, check.author_id),
-        peers=peers.peers_of(check, bench) if check.batch and check.batch.cross else None,
+        peers=peers.peers_of(check) if check.batch and check.batch.cross else None,
         template=holder.template if holder else None,
     )
-
-
-def _other_text(check: Check) -> str:
-    try:
-        return read_isolated(store.read(check.other_file)).text
-    except UserError as error:
-        raise error.about(check.other_name) from error
 
 
 def _unfinished(**which: int) -> QuerySet[Check]:

@@ -16,8 +16,9 @@ from checker.models import Assignment, Batch, Check, Policy, Source
 from files import store
 from files.errors import UserError, gettext_noop
 from files.models import Document
-from files.readers.archives import unpack
+from files.readers.archives import Member, unpack
 from files.readers.limits import MAX_BATCH_FILES
+from files.readers.reading import Reading
 from files.readers.sandbox import read_isolated
 
 EMPTY_CORPUS = gettext_noop(
@@ -79,7 +80,7 @@ def kept(documents: Iterable[Document]) -> Iterator[Work]:
             yield Work(document.name, error, document=document)
 
 
-def only_one(works: Iterator[Work]) -> tuple[str, bytes]:
+def only_one(works: Iterator[Work | Member]) -> tuple[str, bytes]:
     work = next(works)
     if next(works, None):
         raise UserError(ONE_DOCUMENT)
@@ -88,13 +89,17 @@ def only_one(works: Iterator[Work]) -> tuple[str, bytes]:
     return work.name, work.data
 
 
-def template_text(upload: IO[Any]) -> str:
-    """Read now, in a child process, so that a bad template is refused before a whole batch depends on it."""
-    name, data = only_one(uploaded([upload]))
+def read_named(name: str, data: bytes) -> Reading:
+    """Read a file that is not the document being checked, so that a failure must say which it was."""
     try:
-        return read_isolated(data).text
+        return read_isolated(data)
     except UserError as error:
         raise error.about(name) from error
+
+
+def template_text(upload: IO[Any]) -> str:
+    """Read now, in a child process, so that a bad template is refused before a whole batch depends on it."""
+    return read_named(*only_one(uploaded([upload]))).text
 
 
 def submit(*, owner: User, works: Iterable[Work], options: Options, name: str = "") -> list[Check]:
@@ -103,7 +108,8 @@ def submit(*, owner: User, works: Iterable[Work], options: Options, name: str = 
     A lone self-check counts as its owner's own writing.
     """
     usable = Source.objects.filter(library__in=options.libraries).exclude(state=Source.State.FAILED)
-    if not options.cross and not usable.exists():
+    only_collected = options.assignment and not options.libraries
+    if not (options.cross or only_collected or usable.exists()):
         raise UserError(EMPTY_CORPUS)
     with store.saving() as save:
         checks = [_new_check(owner, work, options, save) for work in _bounded(works)]
@@ -184,7 +190,7 @@ def _new_check(owner: User, work: Work, options: Options, save: store.Saver) -> 
         return check
     check.sha256 = hashlib.sha256(work.data).hexdigest()
     # A self-check keeps no second copy, so that emptying the trash really removes the file.
-    whole = work.document and (work.document.name, work.document.size) == (work.name, len(work.data))
+    whole = work.document and work.name.endswith(work.document.name) and work.document.size == len(work.data)
     if options.assignment or not whole:
         check.file = save(work.data)
     return check

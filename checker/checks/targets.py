@@ -8,6 +8,7 @@ from typing import Protocol
 from django.db.models import Count
 
 from checker.checks.submit import EMPTY_CORPUS
+from checker.corpus.replica import replica
 from checker.corpus.sources import source_texts
 from checker.engine.findings import Findings, Scope, Sensitivity, Span
 from checker.models import Library, Source
@@ -57,7 +58,7 @@ class Corpus:
             sensitivity=query.sensitivity,
             progress=query.progress,
         )
-        return bench.corpus.search(check, progress=lambda _: query.progress(0))
+        return replica().search(check, progress=lambda _: query.progress(0))
 
     def describe(self, sources: Collection[int]) -> dict[int, tuple[Origin, str]]:
         texts = source_texts(sources)

@@ -3,15 +3,16 @@
 import logging
 import shutil
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from django.conf import settings
 from filelock import FileLock
 
 from checker.engine.findings import Entry
 from checker.engine.index import DamagedIndex, Index
 from checker.models import Change, Source, SourceText
-from models_ml.encoders import Encoder
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -27,8 +28,8 @@ def _stamp(change: Change | None) -> str:
 class Replica:
     """The processes of one host share the folder. `revision` is the last change that it is known to hold."""
 
-    def __init__(self, folder: Path, encoder: Encoder, tables: Path) -> None:
-        self.folder, self.encoder, self.tables = folder, encoder, tables
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.revision = 0
         self._index: Index | None = None
         self._stamp = ""
@@ -73,7 +74,7 @@ class Replica:
     def _open(self) -> Index:
         if self._index is None or self._index.stamp != self._stamp:
             with self._lock():
-                self._index = Index(self.folder, self.encoder, self.tables)
+                self._index = Index(self.folder, settings.MODEL_CACHE)
                 self._stamp = self._index.stamp
         revision = int(self._stamp.partition(":")[0] or 0)
         if self._stamp != _stamp(Change.objects.filter(pk=revision).first()):
@@ -90,14 +91,14 @@ class Replica:
             sources = {change.source for change in changes}
             texts = dict(SourceText.objects.filter(pk__in=sources & libraries.keys()).values_list("pk", "text"))
             entries = [Entry(source, libraries[source], text) for source, text in sorted(texts.items())]
-            gone = sources - texts.keys()
-            if any(change.purge for change in changes):
-                # Before the stamp moves on, so that a crash cannot leave erased text behind for good.
-                index.update([], gone, self._stamp)
-                index.purge()
-            index.update(entries, gone, _stamp(changes[-1]))
+            index.update(entries, sources - texts.keys(), _stamp(changes[-1]))
             self._stamp, self.revision = _stamp(changes[-1]), changes[-1].pk
             return index
+
+
+@cache
+def replica() -> Replica:
+    return Replica(settings.CACHE_DIR / "index")
 
 
 def _next_changes(revision: int) -> tuple[list[Change], dict[int, int]]:

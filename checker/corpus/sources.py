@@ -61,11 +61,11 @@ def publish(texts: dict[int, str]) -> None:
     Change.objects.bulk_create(Change(source=source) for source in texts)
 
 
-def delete_sources(sources: QuerySet[Source], *, purge: bool = False) -> int:
-    """They stop matching at once. With `purge`, indexes also overwrite their copies, which is slower."""
+def delete_sources(sources: QuerySet[Source]) -> int:
+    """They stop matching at once. Each index drops its copy of their text within seconds."""
     with changing_corpus():
         rows = list(sources.values_list("pk", "file"))
-        Change.objects.bulk_create(Change(source=source, purge=purge) for source, _ in rows)
+        Change.objects.bulk_create(Change(source=source) for source, _ in rows)
         store.delete(file for _, file in rows)
         sources.delete()
     return len(rows)
@@ -73,7 +73,7 @@ def delete_sources(sources: QuerySet[Source], *, purge: bool = False) -> int:
 
 def delete_library(library: Library) -> None:
     with changing_corpus():
-        delete_sources(library.sources.all(), purge=True)
+        delete_sources(library.sources.all())
         library.delete()
 
 

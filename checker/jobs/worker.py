@@ -14,6 +14,7 @@ from django.db.models.functions import Now
 
 from checker import workbench
 from checker.checks import peers
+from checker.corpus.replica import replica
 from checker.jobs import runner
 from checker.jobs.kinds import ENCODE
 from checker.jobs.lease import Lease
@@ -74,7 +75,7 @@ class WorkerProcess:
                 "queues": self.queues,
                 "doing": lease.kind if lease else "",
                 "device": bench.encoder.device if bench else "",
-                "revision": bench.corpus.revision if bench else None,
+                "revision": replica().revision if ENCODE in self.queues else None,
                 "problem": self.problem and self.problem.as_json(),
                 "seen": Now(),
             }
@@ -97,17 +98,18 @@ class WorkerProcess:
         """Index a step of what has been imported, so that a check need not. True if there is more."""
         if ENCODE not in self.queues:
             return False
+        behind = False
         try:
+            behind = replica().step()
             self.bench = workbench.current()
-            behind = self.bench.corpus.step()
             self.bench.warm_up()
         except Exception as error:
             problem = runner.as_user_error(error)
             if str(problem) != str(self.problem):
                 runner.log_fault(f"indexing ({problem})", error)
             self.problem = problem
-            return False
-        self.problem = None
+        else:
+            self.problem = None
         return behind
 
     def _repeat(self, action: Callable[[], None]) -> None:

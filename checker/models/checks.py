@@ -34,6 +34,7 @@ class Check(models.Model):
         QUEUED = "queued", _("Queued")
         RUNNING = "running", _("Running")
         DONE = "done", _("Done")
+        RECEIVED = "received", _("Handed in")  # Readable, and kept for a cross-check: its assignment has no library.
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 

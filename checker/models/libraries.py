@@ -74,4 +74,3 @@ class Change(models.Model):
 
     source = models.BigIntegerField()
     mark = models.UUIDField(default=uuid.uuid4)
-    purge = models.BooleanField(default=False)

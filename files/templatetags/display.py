@@ -25,6 +25,6 @@ def nav_link(context: template.RequestContext, name: str, label: str) -> str:
         url = reverse(name)
     except NoReverseMatch:
         return ""
-    path = context.request.path
+    path = context.get("nav_path") or context.request.path
     current = path == url or (url != "/" and path.startswith(url))
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)

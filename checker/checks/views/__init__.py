@@ -1,0 +1,1 @@
+"""The pages for starting checks and following them."""
