@@ -25,7 +25,6 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('source', models.BigIntegerField()),
                 ('mark', models.UUIDField(default=uuid.uuid4)),
-                ('purge', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -42,7 +41,7 @@ class Migration(migrations.Migration):
                 ('libraries', models.JSONField(default=list)),
                 ('sensitivity', models.CharField(choices=[('loose', 'Loose'), ('standard', 'Standard'), ('strict', 'Strict')], default='standard', max_length=10)),
                 ('sections', models.JSONField()),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('received', 'Handed in'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),
                 ('progress', models.FloatField(default=0)),
                 ('error', models.JSONField(null=True)),
                 ('created', models.DateTimeField(auto_now_add=True)),
