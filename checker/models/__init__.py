@@ -1,4 +1,5 @@
-from checker.models.assignments import Assignment
+from checker.models.access import Receipt, Tally, Token
+from checker.models.assignments import Assignment, StagedFile
 from checker.models.checks import Batch, Check, CheckText
 from checker.models.jobs import Job, Worker
 from checker.models.libraries import Change, Library, Source, SourceText
@@ -15,8 +16,12 @@ __all__ = [
     "Library",
     "Policy",
     "Quote",
+    "Receipt",
     "Report",
     "Source",
     "SourceText",
+    "StagedFile",
+    "Tally",
+    "Token",
     "Worker",
 ]

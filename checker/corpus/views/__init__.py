@@ -1,0 +1,1 @@
+"""The admin panel and a user's own libraries share these views."""
