@@ -264,6 +264,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('origin', models.CharField(db_index=True, max_length=24)),
                 ('characters', models.PositiveIntegerField()),
+                ('erased', models.BooleanField(default=False)),
                 ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='quotes', to='checker.report')),
             ],
         ),
