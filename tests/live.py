@@ -2,19 +2,20 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import PASSWORD
+from tests.servers import free_port, new_database, wait_for
 
 ROOT = Path(__file__).resolve().parent.parent
+_redis_databases = cycle(range(1, 16))
 
 
 def need(found, what):
@@ -24,29 +25,21 @@ def need(found, what):
     return found
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=180):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
-    return value
-
-
 class Site:
-    """A data folder, and the commands and processes that use it."""
+    """A data folder, and the commands and processes that use it.
+
+    Where the suite runs on PostgreSQL and Redis, each site has a database of its own on both.
+    """
 
     def __init__(self, folder, **environment):
         self.folder = Path(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        shared = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL")
-        self.environment = {name: value for name, value in os.environ.items() if name not in shared}
+        self.environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        if database := os.environ.get("DATABASE_URL"):
+            self.environment["DATABASE_URL"] = new_database(database)
+        if broker := os.environ.get("CELERY_BROKER_URL"):
+            self.environment["CELERY_BROKER_URL"] = f"{broker.rpartition('/')[0]}/{next(_redis_databases)}"
         self.environment |= {"DUIZHAO_DATA_DIR": str(self.folder / "data"), **environment}
         self.processes = []
         self.log = self.folder / "site.log"

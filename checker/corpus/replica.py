@@ -53,6 +53,29 @@ class Replica:
 
         return self._mended(caught_up)
 
+    def fault(self) -> str:
+        """What is wrong with the index, if anything. This reads all of it."""
+        try:
+            index = self._open()
+            index.verify()
+        except DamagedIndex as error:
+            return f"cannot be used: {error}"
+        if behind := Change.objects.filter(pk__gt=self.revision).count():
+            return f"is {behind} changes behind"
+        same = index.sources() == set(SourceText.objects.values_list("pk", flat=True))
+        return "" if same else "does not hold the database's sources"
+
+    def mend(self) -> None:
+        self.search(lambda _: None)
+        if self.fault():
+            self._discard()
+            self.search(lambda _: None)
+
+    def _discard(self) -> None:
+        with self._lock():
+            self._index = None
+            shutil.rmtree(self.folder, ignore_errors=True)
+
     def _lock(self) -> FileLock:
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder.with_name(f"{self.folder.name}.lock"), is_singleton=True)
@@ -66,9 +89,7 @@ class Replica:
             return action()
         except DamagedIndex as error:
             logger.warning("Rebuilding the index: %s", error)
-        with self._lock():
-            self._index = None
-            shutil.rmtree(self.folder, ignore_errors=True)
+        self._discard()
         return action()
 
     def _open(self) -> Index:

@@ -23,5 +23,6 @@ class JobKind:
 KINDS = {
     "check": JobKind(ENCODE, "checker.checks.run.run_check", "checker.checks.run.fail_check"),
     "batch": JobKind(READ, "checker.checks.run.read_batch", "checker.checks.run.fail_batch"),
+    "tidy": JobKind(READ, "checker.operations.retention.tidy", "checker.operations.retention.fail_tidy"),
     "import": JobKind(READ, "checker.corpus.uploads.read_waiting", "checker.corpus.uploads.fail_waiting"),
 }

@@ -18,12 +18,14 @@ from checker.corpus.replica import replica
 from checker.jobs import runner
 from checker.jobs.kinds import ENCODE
 from checker.jobs.lease import Lease
+from checker.jobs.queue import enqueue
 from checker.models import Worker
 from files.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 2
+TIDY_SECONDS = 3600
 
 
 class WorkerProcess:
@@ -35,6 +37,7 @@ class WorkerProcess:
         self.bench: workbench.Workbench | None = None
         self.busy = threading.Lock()
         self.woken = threading.Event()
+        self.next_tidy = 0.0
 
     def start(self) -> None:
         """Heartbeats have a thread to themselves, so that a long job does not look like a dead worker.
@@ -82,6 +85,9 @@ class WorkerProcess:
             Worker.objects.update_or_create(name=self.name, defaults=status)
 
     def _drain(self) -> None:
+        if time.monotonic() >= self.next_tidy:
+            enqueue("tidy", [0], lane="site")
+            self.next_tidy = time.monotonic() + TIDY_SECONDS
         while self.queues:
             self.lease = lease = Lease.take(self.queues)
             try:

@@ -26,3 +26,4 @@ class Quote(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="quotes")
     origin = models.CharField(max_length=24, db_index=True)
     characters = models.PositiveIntegerField()
+    erased = models.BooleanField(default=False)

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from checker.checks import submit
 from checker.checks.forms import BatchForm, CompareForm, OptionsForm, PasteForm, UploadForm
+from checker.corpus.samples import samples_loaded
 from checker.models import Check, Source
 from checker.permissions import checkable_libraries, visible_checks
 from files.assets import ASSETS
@@ -92,7 +93,7 @@ def _check_page(
     context |= {
         "mode": mode,
         "empty_corpus": not Source.objects.filter(library__in=form.allowed).exclude(state="failed").exists(),
-        "first_time": not visible_checks(request.user).exists(),
+        "offer_sample": samples_loaded(request.user) and not visible_checks(request.user).exists(),
     }
     return _page(request, form, "checks/new.html", start, context)
 

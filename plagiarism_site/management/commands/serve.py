@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import connections
 
 from models_ml.encoders import ModelError, prepare
+from plagiarism_site.accounts.setup import first_administrator_path
 from plagiarism_site.supervisor import supervise
 
 
@@ -31,6 +32,8 @@ class Command(BaseCommand):
             commands.append([sys.executable, "-m", "plagiarism_site.cli", "worker"])
         url = os.environ.setdefault("DUIZHAO_SITE_URL", f"http://127.0.0.1:{port}").rstrip("/")
         self.stdout.write(f"Duizhao is at {url}/ (Ctrl-C stops it)")
+        if path := first_administrator_path():
+            self.stdout.write(f"Create the first administrator with this one-time link:\n{url}{path}")
         self.stdout.flush()
         connections.close_all()
         supervise(commands)

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: install run test lint bench messages wheel
+
+install: .venv/installed
+
+run: install
+	$(BIN)/python manage.py serve --port $(PORT)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(TESTS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(TOPICS)
+
+# Needs GNU gettext. The compiled catalogue is committed, so that running the site does not.
+messages: install
+	$(BIN)/python manage.py makemessages -l zh_Hans --add-location file --no-obsolete --no-wrap -e html,py -i tests -i benchmarks -i data
+	msgfmt --check-format -o locale/zh_Hans/LC_MESSAGES/django.mo locale/zh_Hans/LC_MESSAGES/django.po
+
+wheel: install
+	$(BIN)/pip wheel --no-deps --wheel-dir dist .
+
+.venv/installed: requirements.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/pip install -r requirements.txt -r requirements-dev.txt
+	touch $@
