@@ -1,0 +1,128 @@
+"""Where to look closely: runs of the document's sentences, each beside an excerpt of one source."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.engine.index import Found
+from checker.engine.index.kernels import Array
+from checker.engine.normalise import HAN_WEIGHT
+from checker.engine.prose import Prose
+from checker.engine.single import Corpus
+
+CONTEXT = 2  # Sentences of the document on either side of the seeds,
+MARGIN = 1100  # and the source's text on either side of theirs, in Latin letters.
+LONGEST = 40  # Sentences of the document in one block,
+LONGEST_EXCERPT = 12_000  # and characters of the source.
+RUNS_PER_SENTENCE = 32  # Further sources of one sentence are reported by their exact runs alone.
+# A lead's strength is its likeness less most of what any text on the subject has. Within a language, and between two:
+STRONG = (0.40, 0.13)  # Enough by itself.
+SUPPORTED = (0.20, 0.07)  # Enough if another sentence nearby leads to the same place.
+
+
+class Seed(NamedTuple):
+    """A hint that the document's sentences `first` to `last`, inclusive, come from a place in a source."""
+
+    source: int
+    first: int
+    last: int
+    source_start: int
+    source_end: int
+
+
+@dataclass(frozen=True)
+class Block:
+    """The document's sentences `first:stop` and the excerpt that they are compared with."""
+
+    first: int
+    stop: int
+    source: int
+    excerpt: Prose
+
+
+def gather(document: Prose, found: Found, corpus: Corpus) -> Iterator[Block]:
+    leads = found.leads[_promising(found.leads) & ~_inside_runs(found.leads, found.runs)]
+    clusters = sorted(_cluster(_seeds(document, leads) + _run_ends(document, found.runs)), key=lambda seed: seed.first)
+    for cluster in clusters:
+        margin = int(MARGIN / (1 + (HAN_WEIGHT - 1) * _han(corpus, cluster)))
+        start = max(cluster.source_start - margin, 0)
+        excerpt = Prose(corpus.text(cluster.source, start, cluster.source_end + margin), document.vocabulary, start)
+        stop = min(cluster.last + 1 + CONTEXT, len(document.sentences))
+        yield Block(max(cluster.first - CONTEXT, 0), stop, cluster.source, excerpt)
+
+
+def _han(corpus: Corpus, seed: Seed) -> float:
+    sample = corpus.text(seed.source, seed.source_start, seed.source_start + 60)
+    return (len(sample.encode(errors="replace")) - len(sample)) / (2 * len(sample))
+
+
+def _promising(leads: Array) -> NDArray[np.bool_]:
+    strength = leads["lexical"] + leads["semantic"] - 0.6 * (leads["lexical_rest"] + leads["semantic_rest"])
+    promising = np.asarray(strength >= np.take(STRONG, leads["foreign"]))
+    fair = np.flatnonzero(strength >= np.take(SUPPORTED, leads["foreign"]))
+    fair = fair[np.lexsort((leads["first"][fair], leads["source"][fair]))]
+    for step in range(1, 9):
+        a, b = leads[fair[:-step]], leads[fair[step:]]
+        beside = (a["source"] == b["source"]) & (a["last"] < b["first"]) & (b["first"] - a["last"] <= 2)
+        apart = np.maximum(a["source_start"] - b["source_end"], b["source_start"] - a["source_end"])
+        agree = beside & (apart <= 2 * (a["source_end"] - a["source_start"])) & (a["source_start"] != b["source_start"])
+        promising[fair[:-step][agree]] = promising[fair[step:][agree]] = True
+    return promising
+
+
+def _inside_runs(leads: Array, runs: Array) -> NDArray[np.bool_]:
+    """The leads that only repeat an exact run. A sentence's span also takes in a few marks of punctuation."""
+    if not len(runs):
+        return np.zeros(len(leads), np.bool_)
+    runs = runs[np.lexsort((runs["start"], runs["source"]))]
+    at = (runs["source"] << 24 | runs["start"]).searchsorted(leads["source"] << 24 | leads["start"] + 1, "right") - 1
+    run = runs[np.maximum(at, 0)]
+    return np.asarray((at >= 0) & (run["source"] == leads["source"]) & (run["end"] + 3 >= leads["end"]))
+
+
+def _run_ends(document: Prose, runs: Array) -> list[Seed]:
+    """A copy often goes on in altered words, so look around both ends of a run."""
+    runs = runs[np.argsort(-runs["letters"], kind="stable")]
+    heads, tails = runs.copy(), runs.copy()
+    heads["end"], heads["source_end"] = runs["start"] + 1, runs["source_start"] + 1
+    tails["start"], tails["source_start"] = runs["end"] - 1, runs["source_end"] - 1
+    seeds, taken = [], Counter[int]()
+    for seed in _seeds(document, np.stack([heads, tails], axis=1).ravel()):
+        taken[seed.first] += 1
+        if taken[seed.first] <= RUNS_PER_SENTENCE:
+            seeds.append(seed)
+    return seeds
+
+
+def _seeds(document: Prose, hints: Array) -> list[Seed]:
+    """Leads or runs that lie outside the checked text give none."""
+    starts, ends = document.sentences.T
+    first, last = ends.searchsorted(hints["start"], side="right"), starts.searchsorted(hints["end"]) - 1
+    columns = np.array([hints["source"], first, last, hints["source_start"], hints["source_end"]], np.int64)
+    return [Seed(*row) for row in columns.T[first <= last].tolist()]
+
+
+def _cluster(seeds: list[Seed]) -> Iterator[Seed]:
+    """Merge the seeds that are close on both sides."""
+    clusters: list[Seed] = []
+    for seed in sorted(set(seeds)):
+        yield from (cluster for cluster in clusters if not _is_open(cluster, seed))
+        clusters = [cluster for cluster in clusters if _is_open(cluster, seed)]
+        for at, cluster in enumerate(clusters):
+            start, end = min(cluster.source_start, seed.source_start), max(cluster.source_end, seed.source_end)
+            apart = max(cluster.source_start - seed.source_end, seed.source_start - cluster.source_end)
+            if apart <= 2 * MARGIN and end - start <= LONGEST_EXCERPT:
+                clusters[at] = Seed(seed.source, cluster.first, max(cluster.last, seed.last), start, end)
+                break
+        else:
+            clusters.append(seed)
+    yield from clusters
+
+
+def _is_open(cluster: Seed, seed: Seed) -> bool:
+    near = seed.first - cluster.last <= 2 * CONTEXT and seed.last - cluster.first < LONGEST
+    return near and cluster.source == seed.source

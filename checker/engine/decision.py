@@ -1,0 +1,44 @@
+"""The learned part of detection, kept as plain arrays in one file. `manage.py fit_decision` makes it."""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from checker.engine.terms import Rarities
+from checker.engine.trees import Forest
+from files.assets import ASSETS
+
+SHIPPED = ASSETS / "fixtures" / "decision.npz"
+STAGES = ("gate", "link", "passage")
+
+
+@dataclass(frozen=True)
+class Decision:
+    rarities: Rarities
+    gate: Forest  # Is a link worth the encoder's time?
+    link: Forest  # Does it belong to a reused passage?
+    passage: Forest  # Was this chain of links reused?
+
+    def save(self, file: Path) -> None:
+        forests = {
+            f"{stage}.{field.name}": getattr(getattr(self, stage), field.name)
+            for stage in STAGES
+            for field in fields(Forest)
+        }
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(".part.npz")  # A worker may be reading the old one.
+        np.savez_compressed(draft, rarities=self.rarities, **forests)
+        draft.replace(file)
+
+
+def load(file: Path) -> Decision:
+    with np.load(file, allow_pickle=False) as arrays:
+        forests = [Forest(*(arrays[f"{stage}.{field.name}"] for field in fields(Forest))) for stage in STAGES]
+        return Decision(arrays["rarities"], *forests)
+
+
+@cache
+def shipped() -> Decision:
+    return load(SHIPPED)

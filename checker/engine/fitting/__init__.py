@@ -1,0 +1,1 @@
+"""Fit the decision model from labelled data. Only `fit_decision` and the accuracy benchmark import this."""

@@ -1,0 +1,126 @@
+"""A text prepared for comparison: its letters, sentences and weighted terms."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.engine import terms
+from checker.engine.index import Lexicon
+from checker.engine.index.letters import pack
+from checker.engine.index.profiles import Vectors
+from checker.engine.normalise import FIRST_HAN, HAN_WEIGHT, normalise
+from checker.engine.sentences import split
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What is known of words in general. It owes nothing to a site's corpus."""
+
+    rarities: terms.Rarities
+    lexicon: Lexicon
+
+
+@dataclass(frozen=True)
+class Bags:
+    """The distinct terms of each sentence."""
+
+    sentences: NDArray[np.int64]  # Never decreasing.
+    found: terms.Terms
+    totals: NDArray[np.float32]  # (level, sentence): their summed rarity.
+
+
+class Prose:
+    """A document, or an excerpt that begins at `offset` in a source. All its own offsets are into `text`."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary, offset: int = 0) -> None:
+        self.text = text
+        self.offset = offset
+        self.normal = normalise(text)
+        self.word_starts = np.flatnonzero(self.normal.word_starts)
+        self.word_offsets = self.normal.offsets[self.word_starts]
+        self.terms = terms.extract(self.normal)
+        self.vocabulary = vocabulary
+        self.rarities = vocabulary.rarities
+        self._packed = pack(self.normal)
+        self._han = np.concatenate([[0], np.cumsum(self.normal.codes >= FIRST_HAN)])
+
+    @cached_property
+    def sentences(self) -> NDArray[np.int32]:
+        return split(self.text, self.normal)
+
+    @cached_property
+    def cuts(self) -> NDArray[np.intp]:
+        """The first word of each sentence, and then the number of words."""
+        return np.append(self.word_offsets.searchsorted(self.sentences[:, 0]), len(self.word_offsets))
+
+    @cached_property
+    def sentence_letters(self) -> NDArray[np.intp]:
+        return self.normal.offsets.searchsorted(self.sentences)
+
+    @cached_property
+    def sentence_sizes(self) -> NDArray[np.intp]:
+        first, last = self.sentence_letters.T
+        return np.asarray(last - first + (HAN_WEIGHT - 1) * (self._han[last] - self._han[first]))
+
+    @cached_property
+    def sentence_han(self) -> NDArray[np.float64]:
+        """How much of each sentence is Chinese, from 0 to 1."""
+        first, last = self.sentence_letters.T
+        return np.asarray(HAN_WEIGHT * (self._han[last] - self._han[first]) / np.maximum(self.sentence_sizes, 1))
+
+    @cached_property
+    def bags(self) -> Bags:
+        count = len(self.sentences)
+        owners = np.repeat(np.arange(count, dtype=np.int64), np.diff(self.cuts))
+        keys = distinct((owners << 32 | self.terms).ravel())
+        owners, found = keys >> 32, keys.astype(np.uint32)
+        slots = terms.level(found).astype(np.int64) * count + owners
+        totals = np.bincount(slots, terms.weigh(found, self.rarities), len(terms.LEVELS) * count)
+        return Bags(owners, found, totals.reshape(len(terms.LEVELS), count).astype(np.float32) + 1)
+
+    @cached_property
+    def glosses(self) -> Vectors:
+        """Each sentence's dictionary meaning."""
+        return self.gloss(self.sentences)
+
+    def gloss(self, spans: NDArray[np.int32]) -> Vectors:
+        first, last = self.normal.offsets.searchsorted(spans).T.copy()
+        return self.vocabulary.lexicon.meaning(self._packed, first, last)
+
+    def sentence(self, number: int) -> str:
+        start, end = self.sentences[number].tolist()
+        return self.text[start:end]
+
+    def letters(self, start: int, end: int) -> str:
+        first, last = self.normal.letters(start, end)
+        return self.normal.text[first:last]
+
+    def words(self, start: int, end: int) -> slice:
+        return slice(*self.word_offsets.searchsorted(np.array([start, end], np.int32)).tolist())
+
+    def size(self, start: int, end: int) -> int:
+        """The length of a stretch in Latin letters or their worth in Han characters."""
+        first, last = self.normal.letters(start, end)
+        return last - first + (HAN_WEIGHT - 1) * int(self._han[last] - self._han[first])
+
+    def han(self, start: int, end: int) -> float:
+        first, last = self.normal.letters(start, end)
+        return HAN_WEIGHT * int(self._han[last] - self._han[first]) / max(self.size(start, end), 1)
+
+    def rarity(self, start: int, end: int) -> float:
+        """The mean rarity of a stretch's words and phrases."""
+        words = self.words(start, end)
+        reach = 3 if self.han(start, end) > 0.5 else 1  # The last phrases run on past its end.
+        found = self.terms[terms.WORD :, words.start : max(words.stop - reach, words.start + 1)]
+        return float(terms.weigh(found, self.rarities).mean())
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """`np.unique`, which hashes, takes several times as long on arrays like ours."""
+    values = np.sort(values)
+    keep = np.ones(len(values), np.bool_)
+    keep[1:] = values[1:] != values[:-1]
+    return values[keep]
