@@ -1,11 +1,15 @@
 """Counts the characters that figures are made of."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
 
 import numpy as np
 
 from checker.engine.findings import Span
 from checker.engine.intervals import union
+
+_SENTENCE_END = re.compile(r"(?:[。！？!?\n]|(?<!\bal)(?<!\bp)(?<!\bpp)(?<!\b[A-Z])[.．](?![0-9A-Za-z]))[”’\"'」』]*")
 
 
 class Counter:
@@ -14,7 +18,8 @@ class Counter:
     def __init__(self, text: str, checked: Iterable[Span]) -> None:
         counted = np.zeros(len(text), bool)
         for start, end in checked:
-            counted[start:end] = np.fromiter(map(str.isalnum, text[start:end]), bool)
+            counted[start:end] = True
+        counted &= np.strings.isalnum(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1"))
         self._before = np.concatenate([[0], counted.cumsum()])
         self.characters = int(self._before[-1])
 
@@ -23,3 +28,28 @@ class Counter:
 
     def share(self, spans: Iterable[Span]) -> float:
         return self.count(spans) / self.characters
+
+
+def cited(text: str, quotations: Iterable[Span], citations: Iterable[Span]) -> list[Span]:
+    """The quotations with a citation mark in a sentence of theirs, or directly after the last."""
+    quoted, marks = list(quotations), sorted(citations)
+    if not quoted or not marks:
+        return []
+    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+
+    def sentence(offset: int) -> int:
+        return bisect_left(ends, offset + 1)
+
+    def sentence_of_mark(start: int) -> int:
+        # "Li (2019) wrote" opens a sentence; a number or a bracket after a full stop belongs to the one before.
+        while start and not text[start].isalpha() and text[start - 1] in " \t]），,":
+            start -= 1
+        return sentence(start if text[start].isalpha() else max(start - 1, 0))
+
+    marked = sorted({sentence_of_mark(start) for start, _ in marks if start < len(text)})
+
+    def is_cited(start: int, end: int) -> bool:
+        at = bisect_left(marked, sentence(start))
+        return at < len(marked) and marked[at] <= sentence(end - 1)
+
+    return [(start, end) for start, end in quoted if is_cited(start, end)]

@@ -1,6 +1,7 @@
 """The result of a check: everything that a report shows, and nothing that needs the corpus again."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from checker.engine.findings import Kind, Sensitivity, Span
@@ -87,6 +88,26 @@ class Result:
     stock: tuple[Passage, ...]
     origins: dict[str, Origin]
     setup: Setup
+
+    def blanking(self, origins: Collection[str]) -> Self:
+        """The same figures, with nothing left of these origins' text or identity."""
+        if not origins:
+            return self
+
+        def blank(passage: Passage) -> Passage:
+            if passage.others:
+                passage = replace(passage, others=tuple(map(blank, passage.others)))
+            return replace(passage, excerpt="", source_start=0, source_end=0) if passage.origin in origins else passage
+
+        return replace(
+            self,
+            matches=tuple(map(blank, self.matches)),
+            stock=tuple(map(blank, self.stock)),
+            origins={
+                key: replace(origin, name="", title="", author="", year=None) if key in origins else origin
+                for key, origin in self.origins.items()
+            },
+        )
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {
