@@ -42,3 +42,12 @@ def load(file: Path) -> Decision:
 @cache
 def shipped() -> Decision:
     return load(SHIPPED)
+
+
+def site_file(data: Path) -> Path:
+    return data / "models" / SHIPPED.name
+
+
+def current(data: Path) -> Decision:
+    """The model that the site with this data folder has fitted, or else the one that ships."""
+    return load(site_file(data)) if site_file(data).exists() else shipped()
