@@ -30,7 +30,11 @@ _OPENING = "“‘「『（([【《"
 def split(text: str, normal: Normalised | None = None) -> NDArray[np.int32]:
     """Each sentence's (start, end) in `text`, in order. Every letter is in exactly one."""
     normal = normalise(text) if normal is None else normal
-    cuts = cut(text, normal)
+    return spans_of(text, normal, cut(text, normal))
+
+
+def spans_of(text: str, normal: Normalised, cuts: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The sentences between `cuts`, with their quotation marks and closing punctuation."""
     starts, ends = normal.offsets[cuts[:-1]].tolist(), (normal.offsets[cuts[1:] - 1] + 1).tolist()
     spans = [
         (start - (start > 0 and text[start - 1] in _OPENING), _past_punctuation(text, end))
