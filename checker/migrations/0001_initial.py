@@ -54,6 +54,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Library',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('description', models.TextField(blank=True)),
+                ('everyone', models.BooleanField(default=True, help_text='All users may check against it, not only `groups`.')),
+                ('readable', models.BooleanField(default=False, help_text='Those who may check may also browse and search.')),
+                ('confidential', models.BooleanField(default=False, help_text='Members see no source text or title.')),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('groups', models.ManyToManyField(blank=True, related_name='libraries', to='auth.group')),
+                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='libraries', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name', 'id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Policy',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -79,6 +96,7 @@ class Migration(migrations.Migration):
                 ('characters', models.PositiveIntegerField(default=0)),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('account', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('library', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='checker.library')),
             ],
         ),
         migrations.CreateModel(
@@ -87,6 +105,22 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('count', models.IntegerField()),
                 ('until', models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='TrainedModel',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=500)),
+                ('kind', models.CharField(choices=[('bert', 'BERT encoder'), ('bilstm', 'Siamese BiLSTM'), ('cross-encoder', 'Cross-encoder'), ('fusion', 'Fusion')], default='bert', max_length=20)),
+                ('file', models.CharField(blank=True, help_text="A zip of the model's folder.", max_length=100)),
+                ('fingerprint', models.CharField(blank=True, max_length=20, unique=True)),
+                ('network', models.JSONField(default=dict, help_text="From its card: a fusion's coefficients and models.")),
+                ('scores', models.JSONField(default=dict, help_text='From its card: measured on its own validation data.')),
+                ('measured', models.JSONField(default=dict, help_text='Measured by a worker, on the same pairs for every model.')),
+                ('state', models.CharField(choices=[('preparing', 'Preparing'), ('ready', 'Ready'), ('failed', 'Failed')], default='preparing', max_length=10)),
+                ('error', models.JSONField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -179,6 +213,15 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(help_text='The earlier draft.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='checker.check'),
         ),
         migrations.CreateModel(
+            name='DuplicateScan',
+            fields=[
+                ('library', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='duplicate_scan', serialize=False, to='checker.library')),
+                ('paired', models.BooleanField(default=False)),
+                ('finished', models.DateTimeField(null=True)),
+                ('error', models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -198,23 +241,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Library',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200)),
-                ('description', models.TextField(blank=True)),
-                ('everyone', models.BooleanField(default=True, help_text='All users may check against it, not only `groups`.')),
-                ('readable', models.BooleanField(default=False, help_text='Those who may check may also browse and search.')),
-                ('confidential', models.BooleanField(default=False, help_text='Members see no source text or title.')),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('groups', models.ManyToManyField(blank=True, related_name='libraries', to='auth.group')),
-                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='libraries', to=settings.AUTH_USER_MODEL)),
-            ],
-            options={
-                'ordering': ['name', 'id'],
-            },
-        ),
-        migrations.CreateModel(
             name='Receipt',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -226,16 +252,52 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Sketch',
+            fields=[
+                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='sketch', serialize=False, to='checker.source')),
+                ('hashes', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='SourceText',
             fields=[
                 ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='checker.source')),
                 ('text', checker.models.fields.PackedField()),
             ],
         ),
-        migrations.AddField(
-            model_name='source',
-            name='library',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='checker.library'),
+        migrations.CreateModel(
+            name='SentenceVectors',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('fingerprint', models.CharField(max_length=20)),
+                ('part', models.PositiveIntegerField()),
+                ('last', models.BooleanField()),
+                ('spans', models.BinaryField()),
+                ('vectors', models.BinaryField()),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.source')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Feedback',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(max_length=64)),
+                ('texts', checker.models.fields.PackedField()),
+                ('similar', models.BooleanField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.source')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Duplicate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('older_share', models.FloatField(null=True)),
+                ('newer_share', models.FloatField(null=True)),
+                ('newer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.source')),
+                ('older', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.source')),
+            ],
         ),
         migrations.CreateModel(
             name='StagedFile',
@@ -259,6 +321,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Rollout',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('share', models.PositiveSmallIntegerField(default=0, help_text='Percent of self-checks that get the candidate.')),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('candidate', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.trainedmodel')),
+                ('encoder', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.trainedmodel')),
+                ('reranker', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.trainedmodel')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Trial',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('baseline_ratio', models.FloatField(null=True)),
+                ('baseline_spans', models.JSONField(default=list)),
+                ('ratio', models.FloatField(null=True)),
+                ('gained', models.FloatField(help_text='The share of the document that only `model` marks.', null=True)),
+                ('lost', models.FloatField(help_text='The share that only `baseline` marks.', null=True)),
+                ('error', models.JSONField(null=True)),
+                ('baseline', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.trainedmodel')),
+                ('model', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trials', to='checker.trainedmodel')),
+                ('subject', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='checker.check')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ModelUse',
+            fields=[
+                ('subject', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='model_use', serialize=False, to='checker.check')),
+                ('name', models.CharField(max_length=500)),
+                ('model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='checker.trainedmodel')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Quote',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -267,6 +363,25 @@ class Migration(migrations.Migration):
                 ('erased', models.BooleanField(default=False)),
                 ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='quotes', to='checker.report')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Decision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('match', models.PositiveIntegerField(null=True)),
+                ('origin', models.CharField(blank=True, max_length=24)),
+                ('verdict', models.CharField(max_length=10)),
+                ('ground', models.CharField(blank=True, max_length=10)),
+                ('reason', models.CharField(blank=True, max_length=500)),
+                ('reviewer_name', models.CharField(help_text='Kept, should the account go.', max_length=150)),
+                ('ratio', models.FloatField(help_text='The total that this decision left.')),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='checker.report')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.AddConstraint(
             model_name='library',
@@ -287,5 +402,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='source',
             constraint=models.UniqueConstraint(fields=('library', 'digest'), name='source_once_per_library'),
+        ),
+        migrations.AddConstraint(
+            model_name='sentencevectors',
+            constraint=models.UniqueConstraint(fields=('source', 'fingerprint', 'part'), name='vectors_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='feedback',
+            constraint=models.UniqueConstraint(fields=('user', 'digest'), name='feedback_once'),
         ),
     ]
