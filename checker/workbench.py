@@ -4,7 +4,10 @@ from functools import cached_property, lru_cache
 
 from django.conf import settings
 
+from checker.engine import decision
 from checker.engine.detector import Detector
+from checker.matching.copies import ModelCopy
+from checker.matching.in_use import active, assign_model
 from checker.models import Check
 from files.errors import UserError, gettext_noop
 from models_ml.encoders import ModelError, load_encoder
@@ -13,21 +16,21 @@ NO_MODEL = gettext_noop("The language model is not available, so nothing could b
 
 
 class Workbench:
-    """Folders are named after the encoder's fingerprint, so two models' vectors never mix."""
+    """Vectors and calibration belong to one workbench, so two models' never mix."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: ModelCopy) -> None:
         try:
-            self.encoder = load_encoder(model, settings.MODEL_CACHE, device=settings.DEVICE)
+            self.encoder = model.load(load_encoder, settings.DEVICE)
         except ModelError as error:
             raise UserError(NO_MODEL, cause=str(error)) from error
-        self.name = self.encoder.name
-        self.tables = settings.MODEL_CACHE / "tables" / self.encoder.fingerprint
-        self.tables.mkdir(parents=True, exist_ok=True)
+        self.name = model.name
         self._warm = False
 
     @cached_property
     def detector(self) -> Detector:
-        return Detector(self.encoder, self.tables)
+        """With the site's own decision model, if one has been fitted."""
+        refitted = settings.DATA_DIR / "models" / "decision.npz"
+        return Detector(self.encoder, settings.MODEL_CACHE, decision.load(refitted) if refitted.exists() else None)
 
     def warm_up(self) -> None:
         """Pay for everything that loads on first use before a user is waiting."""
@@ -37,15 +40,17 @@ class Workbench:
             self._warm = True
 
 
-@lru_cache(maxsize=2)
-def load(model: str) -> Workbench:
+# The active model, a candidate, and one on trial.
+@lru_cache(maxsize=3)
+def load(model: ModelCopy) -> Workbench:
     return Workbench(model)
 
 
 def current() -> Workbench:
     """The workbench of the site's active model."""
-    return load(settings.MODEL)
+    return load(active())
 
 
 def for_check(check: Check) -> Workbench:
-    return current()
+    """The workbench that this check is to be run with, which is recorded."""
+    return load(assign_model(check))

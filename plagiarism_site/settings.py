@@ -19,6 +19,9 @@ MODEL_CACHE = environment.folder("DUIZHAO_MODEL_CACHE", DATA_DIR / "models" / "c
 DEVICE = os.environ.get("DUIZHAO_DEVICE") or "auto"
 CACHE_DIR = DATA_DIR / "cache"
 CORPUS_TEXTS = "checker.corpus.sources.corpus_texts"
+ACTIVE_MODEL = "checker.matching.in_use.active_model"
+FEEDBACK_PAIRS = "checker.matching.feedback.training_pairs"
+MATCHING_STAGE_SECONDS = environment.number("DUIZHAO_MATCHING_STAGE_SECONDS", 10)
 LEASE_SECONDS = environment.number("DUIZHAO_LEASE_SECONDS", 30)
 JOB_SECONDS = environment.number("DUIZHAO_JOB_SECONDS", 3600)
 

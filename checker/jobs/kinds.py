@@ -24,5 +24,9 @@ KINDS = {
     "check": JobKind(ENCODE, "checker.checks.run.run_check", "checker.checks.run.fail_check"),
     "batch": JobKind(READ, "checker.checks.run.read_batch", "checker.checks.run.fail_batch"),
     "tidy": JobKind(READ, "checker.operations.retention.tidy", "checker.operations.retention.fail_tidy"),
+    "model": JobKind(ENCODE, "checker.matching.preparing.prepare_model", "checker.matching.preparing.fail_model"),
+    "trial": JobKind(ENCODE, "checker.matching.trials.run_trial", "checker.matching.trials.fail_trial"),
+    "vectors": JobKind(ENCODE, "checker.matching.vectors.make_vectors", "checker.matching.vectors.fail_vectors"),
+    "duplicates": JobKind(READ, "checker.matching.duplicates.run_scan", "checker.matching.duplicates.fail_scan"),
     "import": JobKind(READ, "checker.corpus.uploads.read_waiting", "checker.corpus.uploads.fail_waiting"),
 }

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from models_ml.card import ModelCard
     from models_ml.distances import Vectors
+    from models_ml.tokens import Tokenizer
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -24,6 +26,8 @@ class Encoder(Protocol):
     dimension: int
     max_tokens: int
     device: str
+    card: ModelCard
+    tokenizer: Tokenizer
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit-length float32 row per text. An over-long text keeps its beginning and its end."""
