@@ -1,5 +1,6 @@
 """Texts, and short ways to a library or a finished check."""
 
+from checker.checks import peers
 from checker.checks.submit import Options, Work, submit
 from checker.corpus.sources import add_texts, new_source
 from checker.jobs import runner
@@ -42,6 +43,7 @@ def run_jobs():
     """Do what a worker would, with the real encoder, until no job is due."""
     while lease := Lease.take(QUEUES):
         runner.run(lease)
+    peers.forget_finished()
 
 
 def checked(owner, text, *libraries, name="essay.txt", **options):

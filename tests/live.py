@@ -2,13 +2,15 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import urllib.request
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import cycle
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.helpers import PASSWORD
@@ -54,6 +56,13 @@ class Site:
     def python(self, code):
         """Run code inside the site's Django, and give what it prints."""
         return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+
+    def query(self, sql):
+        """Rows straight from the site's database, which is quicker than starting Django to ask."""
+        url = self.environment.get("DATABASE_URL")
+        path = Path(self.environment["DUIZHAO_DATA_DIR"]) / "duizhao.sqlite3"
+        with closing(psycopg.connect(url) if url else sqlite3.connect(path, timeout=60)) as connection:
+            return connection.execute(sql).fetchall()
 
     def start(self, *arguments, **environment):
         command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]

@@ -95,12 +95,12 @@ class WorkerProcess:
                     runner.run(lease)
             finally:
                 self.lease = None
-            behind = self._catch_up()
+            behind = self.catch_up()
             if not lease and not behind:
                 peers.forget_finished()
                 return
 
-    def _catch_up(self) -> bool:
+    def catch_up(self) -> bool:
         """Index a step of what has been imported, so that a check need not. True if there is more."""
         if ENCODE not in self.queues:
             return False

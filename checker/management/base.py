@@ -17,7 +17,7 @@ from files.readers.sandbox import read_many
 
 
 class SiteCommand(BaseCommand):
-    """Shows a `UserError` as one line, and starts without loading the site's pages."""
+    """Shows a `UserError` or an `OSError` as one line, and starts without loading the site's pages."""
 
     requires_system_checks: list[str] = []
 
@@ -26,6 +26,8 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(str(error)) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'Cannot go on'}: {error.strerror}.") from error
 
     @staticmethod
     def migrated() -> bool:

@@ -90,9 +90,6 @@ def _write_pdf(folder: Path, result: Result) -> None:
 
     content = render(result, "full")
     wanted = folder.joinpath(*path_parts(result.name)).with_suffix(".pdf")
-    try:
-        wanted.parent.mkdir(parents=True, exist_ok=True)
-        paths = (wanted.with_stem(f"{wanted.stem} ({number})") if number > 1 else wanted for number in count(1))
-        next(path for path in paths if not path.exists()).write_bytes(content)
-    except OSError as error:
-        raise CommandError(f"Cannot write {wanted}: {error.strerror}.") from error
+    wanted.parent.mkdir(parents=True, exist_ok=True)
+    paths = (wanted.with_stem(f"{wanted.stem} ({number})") if number > 1 else wanted for number in count(1))
+    next(path for path in paths if not path.exists()).write_bytes(content)

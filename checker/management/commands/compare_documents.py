@@ -45,12 +45,8 @@ class Command(DocumentCommand):
 
 
 def _read_pairs(file: Path) -> list[tuple[Path, Path]]:
-    try:
-        text = decode(file.read_bytes())
-    except OSError as error:
-        raise CommandError(f"Cannot open {file}: {error.strerror}.") from error
     pairs = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(decode(file.read_bytes()).splitlines(), 1):
         names = [cell.strip().strip('"').replace("\\", "/") for cell in line.split("\t") if cell.strip()]
         if len(names) == 2:
             pairs.append((file.parent / names[0], file.parent / names[1]))

@@ -1,0 +1,81 @@
+"""Removes users, and erases documents from the reports that quote them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import CharField, QuerySet, Value
+from django.db.models.functions import Concat
+from files.services import delete_all_of
+
+from checker.assignments.services import release
+from checker.checks.manage import delete_checks
+from checker.corpus.sources import delete_library, delete_sources
+from checker.models import Check, Library, Quote, Report, Source
+from checker.reports.result import Passage, Result
+from files import audit
+
+
+@transaction.atomic
+def delete_user(user: User, *, by: User) -> None:
+    """Their files, checks and private libraries go with them. Their assignments pass to `by`."""
+    release(user, heir=by)
+    delete_checks(Check.objects.filter(owner=user))
+    for library in Library.objects.filter(owner=user):
+        delete_library(library)
+    delete_all_of(user)
+    audit.record(by, "user.delete", user.username)
+    user.delete()
+
+
+@transaction.atomic
+def erase_source(source: Source, *, by: User) -> None:
+    key = f"corpus:{source.pk}"
+    delete_sources(Source.objects.filter(pk=source.pk))
+    erase_excerpts([key], by=by)
+
+
+@transaction.atomic
+def erase_check(check: Check, *, by: User) -> None:
+    """Every check of the same file by the same author goes too, such as its copy in a cross-check."""
+    same = Check.objects.filter(sha256=check.sha256, author=check.author, author_name=check.author_name)
+    if not check.author_label:
+        same = same.filter(owner=check.owner, name=check.name)
+    keys = [f"batch:{pk}" for pk in same.values_list("pk", flat=True)]
+    delete_checks(same)
+    erase_excerpts(keys, by=by)
+
+
+@transaction.atomic
+def erase_excerpts(origins: Collection[str], *, by: User) -> None:
+    """Blank the text and the names of these origins in every report. Figures and places stay."""
+    quotes = Quote.objects.filter(origin__in=origins)
+    for pk in set(quotes.values_list("report", flat=True)):
+        report = Report.objects.select_for_update().get(pk=pk)
+        report.data = _blanked(Result.from_json(report.data), origins).as_json()
+        report.save(update_fields=["data"])
+    quotes.update(erased=True)
+    audit.record(by, "document.erase", ", ".join(origins))
+
+
+def deleted_but_quoted() -> "QuerySet[Quote, str]":
+    """The origins that no longer exist, and whose excerpts still stand in reports."""
+    quotes = Quote.objects.filter(erased=False).exclude(origin__startswith="document:")
+    for kind, model in (("corpus", Source), ("batch", Check)):
+        present = model._default_manager.annotate(key=Concat(Value(f"{kind}:"), "pk", output_field=CharField()))
+        quotes = quotes.exclude(origin__in=present.values("key"))
+    return quotes.order_by("origin").values_list("origin", flat=True).distinct()
+
+
+def _blanked(result: Result, keys: Collection[str]) -> Result:
+    def blank(passage: Passage) -> Passage:
+        excerpt = "" if passage.origin in keys else passage.excerpt
+        return replace(passage, excerpt=excerpt, others=tuple(map(blank, passage.others)))
+
+    origins = {
+        key: replace(origin, name="", title="", author="", year=None) if key in keys else origin
+        for key, origin in result.origins.items()
+    }
+    matches, stock = tuple(map(blank, result.matches)), tuple(map(blank, result.stock))
+    return replace(result, matches=matches, stock=stock, origins=origins)
