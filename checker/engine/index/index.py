@@ -3,22 +3,23 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from checker.engine.findings import Entry, Scope
 from checker.engine.index import storage
 from checker.engine.index.kernels import Array, find, ranges, starts_of
-from checker.engine.index.leads import find_leads
+from checker.engine.index.leads import find_leads, find_passages
 from checker.engine.index.letters import Prepared
 from checker.engine.index.lexicon import load_lexicon
-from checker.engine.index.neighbours import View
+from checker.engine.index.neighbours import View, views_of
 from checker.engine.index.runs import as_runs, ends_of, fingerprints, join, stretches_of
 from checker.engine.index.segment import Member, Segment, build_segment
 from checker.engine.index.storage import DamagedIndex, Manifest
 from checker.engine.normalise import Normalised, normalise
 
-VERSION = 1  # Raise it when a segment's content would change: its arrays, the normaliser or the sentences.
+VERSION = 2  # Raise it when a segment's content would change: its arrays, the normaliser or the sentences.
 _EVERYTHING = Scope()
 
 
@@ -30,10 +31,8 @@ class Found:
     leads: Array
 
 
-@dataclass(frozen=True)
-class _File:
-    signature: tuple[int, ...]
-    segment: Segment
+# By path and signature. A process sums each file once, however often its index is opened.
+_OPEN: WeakValueDictionary[tuple[Path, tuple[int, ...]], Segment] = WeakValueDictionary()
 
 
 class Index:
@@ -46,7 +45,7 @@ class Index:
         self.folder = folder
         self.lexicon = load_lexicon(cache)
         self._format = f"{VERSION}/{self.lexicon.checksum}"
-        self._files: dict[str, _File] = {}
+        self._segments: dict[str, Segment] = {}
         self._places: dict[int, tuple[Segment, int]] | None = None
         self.refresh()
 
@@ -60,17 +59,17 @@ class Index:
         """Take up the last update. Until then `text` keeps answering for the last search."""
         while True:
             manifest = self._manifest()
-            if manifest is None and self._files:
-                self._files, self._places = {}, None
+            if manifest is None and self._segments:
+                self._segments, self._places = {}, None
                 raise DamagedIndex(f"{self.folder} has gone")
             try:
-                files = {name: self._open(name) for name in (manifest.files if manifest else [])}
+                segments = {name: self._open(name) for name in (manifest.files if manifest else [])}
             except FileNotFoundError as error:
                 if manifest == self._manifest():  # Otherwise an update has just replaced the file.
                     raise DamagedIndex(f"{error.filename} is missing") from error
             else:
-                if files != self._files:
-                    self._files, self._places = files, None
+                if segments != self._segments:
+                    self._segments, self._places = segments, None
                 return
 
     def update(self, add: Iterable[Entry], remove: Collection[int], stamp: str) -> None:
@@ -84,7 +83,7 @@ class Index:
         entries = {entry.source: entry for entry in add}
         leaving = {*remove, *entries}
         ids = np.fromiter(leaving, np.int64)
-        kept = {name: file.segment for name, file in self._files.items()}
+        kept = dict(self._segments)
         changed = [kept.pop(name) for name in list(kept) if np.isin(kept[name].sources, ids).any()]
 
         def members() -> Iterator[Member]:
@@ -107,16 +106,30 @@ class Index:
     def search(self, text: str, scope: Scope = _EVERYTHING) -> Found:
         """The result is that of an index holding the sources in scope and no others."""
         self.refresh()
-        views = [View(file.segment, file.segment.visible(scope)) for file in self._files.values()]
-        views = [view for view in views if view.sentences.any()]
+        views = views_of(self._segments.values(), scope)
         normal = normalise(text)
         document = Prepared.of(text, normal)
         return Found(_find_runs(normal, document.letters, views), find_leads(document, views, self.lexicon))
 
+    def nearest(self, query: str, scope: Scope = _EVERYTHING, count: int = 50) -> Array:
+        """The best `count` passages in each language for the query as a whole, with the fields of leads."""
+        self.refresh()
+        return find_passages(Prepared.of(query), views_of(self._segments.values(), scope), self.lexicon, count)
+
+    def sources(self) -> set[int]:
+        return {source for segment in self._segments.values() for source in segment.sources.tolist()}
+
+    def verify(self) -> None:
+        """Sum every file again, which also finds decay that left a file's size and dates as they were."""
+        self.refresh()
+        for key in [key for key in _OPEN if key[0].parent == self.folder]:
+            _OPEN.pop(key, None)
+        self.refresh()
+
     def text(self, source: int, start: int = 0, end: int | None = None) -> str:
         """A source's original text, or a slice of it at a cost in proportion."""
         if self._places is None:
-            segments = [file.segment for file in self._files.values()]
+            segments = self._segments.values()
             self._places = {id_: (each, at) for each in segments for at, id_ in enumerate(each.sources.tolist())}
         segment, at = self._places[source]
         wanted = range(*segment.text_starts[at : at + 2])[start:end]
@@ -128,11 +141,10 @@ class Index:
             raise DamagedIndex(f"{self.folder} was written by another version")
         return manifest
 
-    def _open(self, name: str) -> _File:
-        signature, known = storage.signature(self.folder / name), self._files.get(name)
-        if known and known.signature == signature:
-            return known
-        return _File(signature, Segment(**storage.read_arrays(self.folder / name)))
+    def _open(self, name: str) -> Segment:
+        path = self.folder / name
+        key = path, storage.signature(path)
+        return _OPEN.get(key) or _OPEN.setdefault(key, Segment(**storage.read_arrays(path)))
 
 
 def _group(members: Iterable[Member], kept: dict[str, Segment]) -> Iterator[list[Member]]:

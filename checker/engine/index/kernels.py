@@ -19,14 +19,21 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-@kernel
+def inline(function: Function) -> Function:
+    """For a step of a kernel's loop that allocates nothing. It has no call, and no reference counting, to pay for."""
+    return cast(
+        Function, numba.njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, error_model="numpy")(function)
+    )
+
+
+@inline
 def extend(state: Any, value: Any) -> Any:
     """The hash `state` after one more value."""
     state = (np.uint64(state) ^ np.uint64(value)) * MULTIPLIER
     return state ^ (state >> HALF)
 
 
-@kernel
+@inline
 def key_of(state: Any) -> Any:
     """A hash cut down to 32 evenly spread bits."""
     return np.int64((np.uint64(state) * MULTIPLIER) >> HALF)

@@ -7,11 +7,12 @@ import numpy as np
 from checker.engine.index.kernels import Array, kernel, places_in_groups, ranges, starts_of
 from checker.engine.index.letters import Prepared, describe
 from checker.engine.index.lexicon import Lexicon
-from checker.engine.index.neighbours import CANDIDATES, Best, View, nearest
+from checker.engine.index.neighbours import Best, View, nearest
 from checker.engine.index.profiles import Vectors, cosines
 from checker.engine.index.segment import language_keys
 
 KEPT = 4  # For each window and language
+FURTHER = 8  # Neighbours that are scored as well, to show how far the kept ones stand out
 MOST_COPIES = 32  # Of one lead's text, in other sources
 _BATCH = 2048  # Windows searched at once, which bounds the memory that a long document takes.
 
@@ -26,16 +27,25 @@ def find_leads(document: Prepared, views: Sequence[View], lexicon: Lexicon) -> A
     """Rows of `LEAD`, ordered by window, language, rank and source."""
     windows = np.arange(2 * len(document.spans) - 1 if views else 0)
     batches = (windows[at : at + _BATCH] for at in range(0, len(windows), _BATCH))
-    found = [_leads(document, batch // 2, batch % 2, views, lexicon) for batch in batches]
+    found = [_leads(document, batch // 2, (batch + 1) // 2, views, lexicon, KEPT) for batch in batches]
     return np.concatenate([np.empty(0, LEAD), *found])
 
 
-def _leads(document: Prepared, firsts: Array, paired: Array, views: Sequence[View], lexicon: Lexicon) -> Array:
-    cuts = document.cuts.astype(np.int64)
-    windows = document.letters, cuts[firsts], cuts[firsts + paired + 1]
+def find_passages(query: Prepared, views: Sequence[View], lexicon: Lexicon, count: int) -> Array:
+    """The leads of one window that takes in the whole query."""
+    if not views or not len(query.spans):
+        return np.empty(0, LEAD)
+    return _leads(query, np.array([0]), np.array([len(query.spans) - 1]), views, lexicon, count)
+
+
+def _leads(
+    document: Prepared, firsts: Array, lasts: Array, views: Sequence[View], lexicon: Lexicon, kept: int
+) -> Array:
+    cuts, paired = document.cuts.astype(np.int64), np.minimum(lasts - firsts, 1)
+    windows = document.letters, cuts[firsts], cuts[lasts + 1]
     wording = lexicon.wording(*windows)
     queries = _queries(wording, lexicon.translation(*windows), describe(*windows)[1])
-    best = nearest(views, queries, np.tile(paired, 2))
+    best = nearest(views, queries, np.tile(paired, 2), kept + FURTHER)
 
     query, place = np.nonzero(best.scores)
     window = query % len(firsts)
@@ -46,18 +56,18 @@ def _leads(document: Prepared, firsts: Array, paired: Array, views: Sequence[Vie
     order = np.argsort(-(lexical + semantic), axis=1, kind="stable")
     scores, digests, lexical, semantic = (np.take_along_axis(each, order, 1) for each in (*best[:2], lexical, semantic))
 
-    query, rank = np.nonzero(scores[:, :KEPT])
+    query, rank = np.nonzero(scores[:, :kept])
     row, holders = _holders(views, digests[query, rank])
     query, rank = query[row], rank[row]
     foreign, window = np.divmod(query, len(firsts))
     leads = np.empty(len(row), LEAD)
-    leads["first"], leads["last"] = firsts[window], (firsts + paired)[window]
+    leads["first"], leads["last"] = firsts[window], lasts[window]
     leads["start"], leads["end"] = document.spans[leads["first"], 0], document.spans[leads["last"], 1]
     leads["source"], leads["source_start"], leads["source_end"] = holders.T
     leads["foreign"], leads["rank"] = foreign, rank
     for name, values in (("lexical", lexical), ("semantic", semantic)):
         leads[name] = values[query, rank]
-        leads[f"{name}_rest"] = values[:, KEPT:CANDIDATES].mean(axis=1)[query]
+        leads[f"{name}_rest"] = values[:, kept:].mean(axis=1)[query]
     return leads[np.argsort(window, kind="stable")]
 
 

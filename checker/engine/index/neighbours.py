@@ -1,20 +1,22 @@
 """The first, rough search: for each query, the windows of the corpus that share most of its rarest terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.index.kernels import Array, find, kernel, sort_pairs, starts_of
+from checker.engine.findings import Scope
+from checker.engine.index.kernels import Array, find, inline, kernel, sort_pairs, starts_of
 from checker.engine.index.profiles import Vectors
-from checker.engine.index.segment import Segment
+from checker.engine.index.segment import GREATEST_SCALE, Segment
 
-CANDIDATES = 12
-# A query follows this many postings for each square root of the number of sentences in the corpus.
-_EFFORT = 6
+# The postings that a sentence, and a pair, may follow for each square root of the number of sentences in scope.
+# Pairs get more because heavy rewording leaves mostly common terms, and it takes two sentences' worth to tell.
+_EFFORT = np.array([8, 48])
 _LEAST_POSTINGS = 2000
+_ONE = np.uint64(1)  # Unsigned indexes spare numba its test for negative ones.
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,12 @@ class View:
         return highs - lows if self.visible.all() else _count(self.segment.postings, lows, highs, self.sentences)
 
 
+def views_of(segments: Iterable[Segment], scope: Scope) -> list[View]:
+    """The segments that have any sentence in scope."""
+    views = (View(segment, segment.visible(scope)) for segment in segments)
+    return [view for view in views if view.sentences.any()]
+
+
 class Best(NamedTuple):
     """For each query its best windows so far, best first. Windows with the same text take one place."""
 
@@ -47,7 +55,7 @@ class Best(NamedTuple):
     sentences: Array
 
 
-def nearest(views: Sequence[View], queries: Vectors, paired: Array) -> Best:
+def nearest(views: Sequence[View], queries: Vectors, paired: Array, count: int) -> Best:
     """Search for single sentences, or for pairs of them where `paired` is 1. `queries` has the index's own keys.
 
     Term frequencies are counted over the visible sources and ties go by content, so the result is that of an
@@ -55,16 +63,13 @@ def nearest(views: Sequence[View], queries: Vectors, paired: Array) -> Best:
     """
     keys, terms = _distinct(queries.keys)
     frequencies = sum((view.frequencies(keys) for view in views), np.zeros(len(keys), np.int64))
-    by_language = sum(np.bincount(view.segment.chinese[view.sentences], minlength=2) for view in views)
-    totals = np.asarray(by_language)
-    rarities = np.log1p(totals[keys & 1] / np.maximum(frequencies, 1)).astype(np.float32)
-    weights = queries.weights * rarities[terms]
-    budget = max(_LEAST_POSTINGS, int(_EFFORT * totals.sum() ** 0.5))
-    chosen = _choose(queries.starts, frequencies[terms], weights, budget)
+    sentences = sum(np.count_nonzero(view.sentences) for view in views)
+    budgets = np.maximum(_LEAST_POSTINGS, _EFFORT[paired] * sentences**0.5)
+    chosen = _choose(queries.starts, frequencies[terms], queries.weights, budgets)
 
     keys, terms = _distinct(queries.keys[chosen])
-    queries = Vectors(starts_of(chosen)[queries.starts], terms, weights[chosen])
-    best = Best(*(np.zeros((len(paired), CANDIDATES), kind) for kind in (np.float32, np.uint64, np.int64, np.int64)))
+    queries = Vectors(starts_of(chosen)[queries.starts], terms, queries.weights[chosen])
+    best = Best(*(np.zeros((len(paired), count), kind) for kind in (np.float32, np.uint64, np.int64, np.int64)))
     for number, view in enumerate(views):
         segment = view.segment
         lows, highs = view.postings(keys)
@@ -93,7 +98,7 @@ def _count(postings: Array, lows: Array, highs: Array, visible: Array) -> Array:
 
 
 @kernel
-def _choose(starts: Array, frequencies: Array, weights: Array, budget: int) -> Array:
+def _choose(starts: Array, frequencies: Array, weights: Array, budgets: Array) -> Array:
     """Each query's terms that give most weight for their postings, until the budget is passed."""
     chosen = np.zeros(len(weights), np.bool_)
     # Terms are ordered only roughly, by quarter octaves of cost, which needs no sorting.
@@ -102,11 +107,11 @@ def _choose(starts: Array, frequencies: Array, weights: Array, budget: int) -> A
         spent[:] = 0
         for item in range(starts[query], starts[query + 1]):
             levels[item] = min(
-                255, int(4 * np.log2(1 + 32 * frequencies[item] / weights[item] ** 2)) if frequencies[item] else 0
+                255, int(4 * np.log2(1 + frequencies[item] / weights[item] ** 2)) if frequencies[item] else 0
             )
             spent[levels[item]] += frequencies[item]
         level, total = 0, 0
-        while level < 255 and total < budget:
+        while level < 255 and total < budgets[query]:
             level += 1
             total += spent[level]
         for item in range(starts[query], starts[query + 1]):
@@ -127,33 +132,52 @@ def _search(
     best: Best,
 ) -> None:
     # Window `n` is summed at `n + 1`, which leaves room for the neighbours of the first and the last.
-    sums, touched = np.zeros(scales.shape[1] + 2, np.float32), np.empty(scales.shape[1] + 2, np.uint32)
+    sums, hopeful = np.zeros(scales.shape[1] + 2, np.float32), np.empty(scales.shape[1] + 2, np.uint32)
     for query in range(len(paired)):
-        pair, count = paired[query], 0
+        pair, floor = paired[query], best.scores[query, -1]
+        bar = np.float32(floor / GREATEST_SCALE + 1e-9)  # No window with a lower sum can get among the best.
+        count, work = 0, 0
         for item in range(queries.starts[query], queries.starts[query + 1]):
-            term, weight, done = queries.keys[item], queries.weights[item], 0
-            for at in range(lows[term], highs[term]):
-                place = np.int64(postings[at]) + 1
-                if pair and place - 1 > done:  # The pair that ends in this sentence has the term too.
-                    touched[count] = place - 1
-                    count += sums[place - 1] == 0
-                    sums[place - 1] += weight
-                touched[count] = place
-                count += sums[place] == 0
-                sums[place] += weight
-                done = place
-        scale, floor = scales[pair], best.scores[query, -1]
+            held = postings[lows[queries.keys[item]] : highs[queries.keys[item]]]
+            count = _add(held, queries.weights[item], pair, bar, sums, hopeful, count)
+            work += len(held)
+        scale = scales[pair]
         for at in range(count):
-            window = np.int64(touched[at]) - 1
+            window = np.int64(hopeful[at]) - 1
             score = sums[window + 1] * scale[window]
             if score >= floor and score > 0 and not (pair and _overshadowed(sums, scale, window)):
                 _offer(best, query, score, digests[pair, window], view, window)
                 floor = best.scores[query, -1]
-        for at in range(count):
-            sums[touched[at]] = 0
+        if work * 32 > len(sums):
+            sums[:] = 0
+            continue
+        for item in range(queries.starts[query], queries.starts[query + 1]):
+            for at in range(lows[queries.keys[item]], highs[queries.keys[item]]):
+                sums[postings[at]] = sums[postings[at] + _ONE] = 0
 
 
-@kernel
+@inline
+def _add(held: Array, weight: float, pair: int, bar: float, sums: Array, hopeful: Array, count: int) -> int:
+    """Add a term's weight to the windows that hold it, and list those that it takes over the bar."""
+    done = _ONE - _ONE
+    for at in range(len(held)):
+        sentence = np.uint64(held[at])
+        if pair and sentence != done:  # The pair that ends in this sentence has the term too.
+            count = _raise(sentence, weight, bar, sums, hopeful, count)
+        done = sentence + _ONE
+        count = _raise(done, weight, bar, sums, hopeful, count)
+    return count
+
+
+@inline
+def _raise(place: Any, weight: float, bar: float, sums: Array, hopeful: Array, count: int) -> int:
+    before = sums[place]
+    after = sums[place] = before + weight
+    hopeful[np.uint64(count)] = place
+    return int(count + ((before < bar) & (after >= bar)))
+
+
+@inline
 def _overshadowed(sums: Array, scale: Array, window: int) -> bool:
     """Whether a pair that shares a sentence with this one scores better."""
     score = sums[window + 1] * scale[window]
@@ -162,7 +186,7 @@ def _overshadowed(sums: Array, scale: Array, window: int) -> bool:
     )
 
 
-@kernel
+@inline
 def _offer(best: Best, query: int, score: float, digest: int, view: int, sentence: int) -> None:
     scores, digests, views, sentences = best
     place = scores.shape[1]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.index.kernels import Array, extend, kernel, key_of, table_size
+from checker.engine.index.kernels import Array, extend, inline, kernel, key_of, table_size
 from checker.engine.index.letters import HAN, LETTER, WORD_START
 
 RAREST = 8.0  # The weight of a term that no word list has.
@@ -32,7 +32,7 @@ class Words(NamedTuple):
     opening_rarity: Array
 
 
-@kernel
+@inline
 def word_key(letters: Array, low: int, high: int) -> Any:
     state = np.uint64(0)
     for at in range(low, high):
@@ -58,7 +58,7 @@ def word_table(keys: Array) -> Array:
     return slots
 
 
-@kernel
+@inline
 def _word_slot(slots: Array, key: Any) -> Any:
     slot = key & (len(slots) - 1)
     while slots[slot, 1] and slots[slot, 0] != key:
@@ -104,7 +104,7 @@ def profile(letters: Array, lows: Array, highs: Array, words: Words, senses: Vec
     return Vectors(starts, keys[:count], weights[:count])
 
 
-@kernel
+@inline
 def _list_terms(
     letters: Array,
     at: int,

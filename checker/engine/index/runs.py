@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.index.kernels import MULTIPLIER, Array, extend, kernel, key_of, starts_of, table_size
+from checker.engine.index.kernels import MULTIPLIER, Array, extend, inline, kernel, key_of, starts_of, table_size
 from checker.engine.index.letters import HAN, LETTER, pack
 from checker.engine.normalise import Normalised, normalise
 
@@ -103,7 +103,7 @@ def _winnow(letters: Array, low: int, high: int, latin: bool, keys: Array, place
     return count
 
 
-@kernel
+@inline
 def _stretch(letters: Array, first: int, high: int) -> tuple[Any, int]:
     """The hash and length of the stretch that starts at `first`; length 0 if there is none."""
     state, han = np.uint64(0), False
@@ -116,7 +116,7 @@ def _stretch(letters: Array, first: int, high: int) -> tuple[Any, int]:
     return state, 0
 
 
-@kernel
+@inline
 def _slot(hashes: Array, slots: Array, state: Any) -> int:
     slot = key_of(state) & (len(slots) - 1)
     while slots[slot] >= 0 and hashes[slots[slot]] != state:
@@ -175,7 +175,7 @@ def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> li
     return found
 
 
-@kernel
+@inline
 def _agreement(a: Array, b: Array, at_a: int, at_b: int, step: int, limit: int) -> int:
     count = 0
     while count < limit and (a[at_a + step * count] ^ b[at_b + step * count]) & LETTER == 0:
@@ -183,7 +183,7 @@ def _agreement(a: Array, b: Array, at_a: int, at_b: int, step: int, limit: int) 
     return count
 
 
-@kernel
+@inline
 def _tail(letters: Array, end: int) -> int:
     """How far before `end` a stretch must start to be sure of lying before it."""
     for at in range(end - SHORTEST_RUN, end):

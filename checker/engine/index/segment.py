@@ -15,7 +15,8 @@ from checker.engine.normalise import normalise
 
 MOST_SENTENCES = 1 << 16  # So that a posting takes two bytes.
 MOST_CHARACTERS = 4_000_000  # So that rewriting a segment takes a fraction of a second.
-_LENGTH_FLOOR = 20  # In terms. Keeps very short sentences from winning on one shared term.
+_LENGTH_FLOOR = 100  # In terms. Keeps very short sentences from winning on one shared term.
+GREATEST_SCALE = _LENGTH_FLOOR**-0.5
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,6 @@ class Segment:
     letters: Array
     letter_starts: Array
     spans: Array
-    chinese: Array
     digests: Array  # Row 0 is for the sentence alone, row 1 for the sentence with the next.
     scales: Array  # Likewise. Corrects a score for length; 0 where the source has no next sentence.
     # The sentences that hold each term
@@ -142,7 +142,6 @@ def build_segment(members: Sequence[Member], lexicon: Lexicon) -> Segment:
         letters=letters,
         letter_starts=cuts,
         spans=np.concatenate([text.spans for text in texts]),
-        chinese=chinese,
         digests=np.stack([digests, has_next * (digests * np.uint64(3) + np.roll(digests, -1))]),
         scales=scales.astype(np.float32),
         term_keys=keys[term_starts[:-1]],
