@@ -1,16 +1,18 @@
 """An encoder with the detector that belongs to it, loaded once in a process."""
 
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from checker.engine import decision
-from checker.engine.detector import Detector
 from checker.matching.copies import ModelCopy
 from checker.matching.in_use import active, assign_model
 from checker.models import Check
 from files.errors import UserError, gettext_noop
 from models_ml.encoders import ModelError, load_encoder
+
+if TYPE_CHECKING:
+    from checker.engine.detector import Detector
 
 NO_MODEL = gettext_noop("The language model is not available, so nothing could be checked. %(cause)s")
 
@@ -27,10 +29,11 @@ class Workbench:
         self._warm = False
 
     @cached_property
-    def detector(self) -> Detector:
-        """With the site's own decision model, if one has been fitted."""
-        refitted = settings.DATA_DIR / "models" / "decision.npz"
-        return Detector(self.encoder, settings.MODEL_CACHE, decision.load(refitted) if refitted.exists() else None)
+    def detector(self) -> "Detector":
+        from checker.engine import decision
+        from checker.engine.detector import Detector
+
+        return Detector(self.encoder, settings.MODEL_CACHE, decision.current(settings.DATA_DIR))
 
     def warm_up(self) -> None:
         """Pay for everything that loads on first use before a user is waiting."""

@@ -11,6 +11,7 @@ from checker.corpus.sources import source_texts
 from checker.matching.similarity import MOST_CHARACTERS, require_text
 from checker.models import Feedback, Source
 from checker.permissions import readable_libraries
+from checker.reports.review import reviewed_pairs
 from files.errors import UserError, gettext_noop
 
 NO_SUCH_PASSAGE = gettext_noop("The source has no passage at that place.")
@@ -38,3 +39,4 @@ def training_pairs() -> Iterator[tuple[str, str, int]]:
     for feedback in Feedback.objects.order_by("pk").iterator():
         first, second = (text.encode(errors="replace").decode() for text in feedback.texts)
         yield first, second, int(feedback.similar)
+    yield from reviewed_pairs()

@@ -39,7 +39,11 @@ def from_index(library: int, query: str) -> tuple[list[Place], list[Place]]:
 
     def ranked(score: str) -> list[Place]:
         chosen = rows[rows[score] > 0]
-        return list(chosen[(-chosen[score]).argsort(kind="stable")[:RECALLED]][["source", "start", "end"]].tolist())
+        return list(
+            chosen[(-chosen[score]).argsort(kind="stable")[:RECALLED]][
+                ["source", "source_start", "source_end"]
+            ].tolist()
+        )
 
     return ranked("lexical"), ranked("semantic")
 

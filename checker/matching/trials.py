@@ -68,7 +68,7 @@ def _figures(trial: Trial) -> dict[str, object]:
 
     is_baseline, check = trial.baseline_ratio is None, trial.subject
     bench = workbench.load(ModelCopy.of(trial.baseline if is_baseline else trial.model))
-    result = examine(bench, check.name, Result.from_json(check.report.data).reading, plan_for(check, bench))
+    result = examine(bench, check.name, Result.from_json(check.report.data).reading, plan_for(check))
     share = Counter(result.reading.text, result.checked).share
     spans = union((match.start, match.end) for match in result.matches)
     if is_baseline:
