@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from checker.models import Batch, Check, Library
+from checker.models import Assignment, Batch, Check, Library
 from checker.roles import is_administrator
 
 
@@ -48,3 +48,21 @@ def get_check(user: User, pk: int) -> Check:
 
 def get_batch(user: User, pk: int) -> Batch:
     return get_object_or_404(Batch, owner=user, pk=pk)
+
+
+def joined_assignments(user: User) -> QuerySet[Assignment]:
+    """Those that the user may hand in to, or has work in."""
+    grouped = Assignment.objects.filter(groups__user=user).values("pk")
+    named = Assignment.objects.filter(members=user).values("pk")
+    worked = Check.objects.filter(author=user, assignment__isnull=False).values("assignment")
+    joined = Q(everyone=True) | Q(pk__in=grouped) | Q(pk__in=named) | Q(pk__in=worked)
+    return Assignment.objects.filter(joined).exclude(reviewer=user)
+
+
+def visible_assignments(user: User) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(reviewer=user) | joined_assignments(user)
+
+
+def get_reviewed(user: User, pk: int) -> Assignment:
+    """An assignment's work is closed to other reviewers, and to administrators until it is handed over to them."""
+    return get_object_or_404(Assignment, reviewer=user, pk=pk)

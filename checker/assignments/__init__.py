@@ -1,1 +1,1 @@
-"""Official checks and whole-class overviews."""
+"""Official checks: assignments, and the work that is handed in to them."""

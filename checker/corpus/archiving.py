@@ -6,17 +6,17 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from checker.assignments.handing_in import STILL_CHECKING
+from checker.assignments.standing import STOPPED
 from checker.corpus.libraries import record_added, save_library
 from checker.corpus.sources import add_texts, new_source
 from checker.models import Assignment, Check, Library, Report, Source
 from files.errors import UserError, gettext_noop
 
-UNFINISHED = gettext_noop("Some of this work is still being checked. Try again when it has finished.")
 STILL_OPEN = gettext_noop(
     "This assignment is open and checks against that library, so members would be shown their classmates' work. "
     "Close the assignment first."
 )
-LEFT_OUT = (Check.State.FAILED, Check.State.CANCELLED)
 STEP_CHARACTERS = 4_000_000
 
 
@@ -26,14 +26,14 @@ def add_checks(library: Library, checks: QuerySet[Check], *, by: User) -> tuple[
     Those that failed or were cancelled stay out. A library that has not been saved is created.
     """
     if checks.filter(state__in=Check.UNFINISHED).exists():
-        raise UserError(UNFINISHED)
+        raise UserError(STILL_CHECKING)
     for assignment in Assignment.objects.filter(pk__in=checks.values("assignment")):
         if assignment.is_open and library.pk in assignment.libraries and not library.confidential:
             raise UserError(STILL_OPEN)
     if library.pk is None:
         save_library(library, by=by)
     added = offered = 0
-    for step in _steps(library, checks.exclude(state__in=LEFT_OUT)):
+    for step in _steps(library, checks.exclude(state__in=STOPPED)):
         added += add_texts(library, step)
         offered += len(step)
     record_added(library, added, by=by)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from checker.models import Library, Source
 from checker.permissions import managed_libraries
-from checker.roles import is_administrator
+from checker.roles import is_administrator, is_reviewer
 from files.web import ManyFilesField
 
 
@@ -23,8 +23,17 @@ class LibraryForm(forms.Form):
         self.library = library
 
     def changed_library(self) -> Library:
+        self.library.confidential = self.cleaned_data.get("confidential", self.library.confidential)
         self.library.name, self.library.description = self.cleaned_data["name"], self.cleaned_data["description"]
         return self.library
+
+
+class ReviewerLibraryForm(LibraryForm):
+    confidential = forms.BooleanField(
+        label=_("Confidential"),
+        help_text=_("Members of your assignments see the percentage, but no source's text or title."),
+        required=False,
+    )
 
 
 class SiteLibraryForm(LibraryForm):
@@ -70,7 +79,9 @@ class SiteLibraryForm(LibraryForm):
 
 
 def library_form(data: Any, library: Library) -> LibraryForm:
-    return (LibraryForm if library.owner_id else SiteLibraryForm)(data, library)
+    if library.owner is None:
+        return SiteLibraryForm(data, library)
+    return (ReviewerLibraryForm if is_reviewer(library.owner) else LibraryForm)(data, library)
 
 
 class DetailsForm(forms.Form):

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
+from checker.assignments.standing import STOPPED
 from checker.corpus import samples
-from checker.corpus.archiving import LEFT_OUT, add_checks
+from checker.corpus.archiving import add_checks
 from checker.corpus.forms import ArchiveForm, library_form
 from checker.corpus.libraries import remove_library, save_library
 from checker.corpus.listing import holdings
@@ -106,5 +107,5 @@ def archive_page(request: Request, checks: QuerySet[Check], name: str, back: str
         else:
             tell_added(request, *counts)
             return redirect("library", library.pk)
-    count = checks.exclude(state__in=LEFT_OUT).count()
+    count = checks.exclude(state__in=STOPPED).count()
     return form_page(request, form, "corpus/archive.html", {"name": name, "back": back, "count": count})

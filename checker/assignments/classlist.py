@@ -1,0 +1,84 @@
+"""The reviewer's list: everyone's latest figures, and who has yet to hand in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from checker.assignments.roster import roster
+from checker.assignments.standing import HandIn, Standing, hand_ins, latest_cross_check, standings
+from checker.models import Assignment, Check
+
+
+@dataclass
+class Line:
+    """`username` is blank for an author without an account. `check` is loaded only for the lines that are shown."""
+
+    name: str
+    username: str
+    work: HandIn
+    standing: Standing
+    cross_pk: int | None
+    cross_ratio: float | None
+    check: Check | None = None
+
+    @property
+    def ratio(self) -> float | None:
+        return self.work.ratio if self.work.reviewed_ratio is None else self.work.reviewed_ratio
+
+
+ORDERS = {
+    "name": lambda line: (line.username or line.name, line.work.pk),
+    # Those without a figure need a look as much as the highest.
+    "ratio": lambda line: (line.work.usable, -(line.ratio or 0), line.username or line.name),
+    "class": lambda line: (-(line.cross_ratio or 0), line.username or line.name),
+    "time": lambda line: -line.work.created.timestamp(),
+}
+
+
+class ClassList:
+    def __init__(self, assignment: Assignment) -> None:
+        by_author = standings(hand_ins(assignment))
+        self.cross = latest_cross_check(assignment)
+        copies = Check.objects.filter(batch=self.cross.pk if self.cross else 0)
+        rows = list(copies.values_list("pk", "author", "author_name", "sha256", "batch_ratio", "state"))
+        crossed = {(author, name, sha256): (pk, ratio) for pk, author, name, sha256, ratio, _ in rows}
+        accounts = User.objects.filter(pk__in=hand_ins(assignment).values("author"))
+        names = {pk: (name or username, username) for pk, name, username in accounts.values_list(*_NAMES)}
+        self.lines = [
+            Line(
+                *names.get(account or 0, (name, "")), work, standing, *crossed.get((account, name, work.sha256), _NONE)
+            )
+            for (account, name), standing in by_author.items()
+            for work in standing.counting
+        ]
+        self.authors = len(by_author)
+        expected = roster(assignment).values_list(*_NAMES)
+        self.missing = [(name or username, username) for pk, name, username in expected if pk not in names]
+        self.cross_running = any(state in Check.UNFINISHED for *_, state in rows)
+        self.running = self.cross_running or any(line.work.state in Check.UNFINISHED for line in self.lines)
+        newest = max((pk for pk, *_ in rows), default=None)
+        self.since_cross = sum(line.work.usable and line.work.pk > newest for line in self.lines) if newest else 0
+        self.ratios = [line.ratio for line in self.lines if line.ratio is not None]
+
+    @property
+    def mean(self) -> float | None:
+        return sum(self.ratios) / len(self.ratios) if self.ratios else None
+
+    @property
+    def highest(self) -> float | None:
+        return max(self.ratios, default=None)
+
+    def found(self, query: str, order: str) -> list[Line]:
+        lines = [line for line in self.lines if query.casefold() in f"{line.name} {line.username}".casefold()]
+        return sorted(lines, key=ORDERS.get(order, ORDERS["name"]))
+
+
+_NAMES = ("pk", "first_name", "username")
+_NONE = (None, None)
+
+
+def load_checks(lines: Sequence[Line]) -> None:
+    checks = Check.objects.in_bulk([line.work.pk for line in lines])
+    for line in lines:
+        line.check = checks.get(line.work.pk)

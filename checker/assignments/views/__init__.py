@@ -1,0 +1,1 @@
+"""The pages of assignments: for members, their reviewer and administrators."""
