@@ -306,6 +306,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=1000)),
                 ('file', models.CharField(blank=True, max_length=100)),
                 ('error', models.JSONField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
                 ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='staged', to='checker.assignment')),
             ],
         ),
