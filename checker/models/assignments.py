@@ -58,3 +58,4 @@ class StagedFile(models.Model):
     name = models.CharField(max_length=1000)
     file = models.CharField(max_length=100, blank=True)
     error = models.JSONField(null=True)
+    created = models.DateTimeField(auto_now_add=True)
