@@ -36,8 +36,9 @@ class Pair:
     a: str
     b: str
     label: float | None = None
-    line: int = field(default=0, compare=False)
+    line: int = field(default=0, compare=False, repr=False)
     """Where the pair starts in its file; 0 for a pair that was generated."""
+    file: str = field(default="", compare=False, repr=False)
 
 
 class BadRow(ValueError):
@@ -55,12 +56,21 @@ def read_pairs(path: Path | str, *, labelled: bool = True) -> list[Pair]:
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text)
     try:
         rows = _json_rows(text) if is_json else _table_rows(text, path.suffix.lower())
-        pairs = [_pair(line, cells, labelled) for line, cells in rows]
+        pairs = [_pair(path.name, line, cells, labelled) for line, cells in rows]
     except BadRow as error:
         raise InputError(f"{path}, {error}") from None
     if not pairs:
         raise InputError(f"{path} holds no pairs. Each row should be: text, text, label.")
     return pairs
+
+
+def sides(pairs: Sequence[Pair]) -> tuple[list[str], list[str]]:
+    return [pair.a for pair in pairs], [pair.b for pair in pairs]
+
+
+def texts_of(pairs: Iterable[Pair]) -> list[str]:
+    """Each distinct text once, in the order of first use."""
+    return list(dict.fromkeys(text for pair in pairs for text in (pair.a, pair.b)))
 
 
 def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
@@ -69,7 +79,7 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
     path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
 
 
-def _pair(line: int, cells: list[str], labelled: bool) -> Pair:
+def _pair(file: str, line: int, cells: list[str], labelled: bool) -> Pair:
     a, b, label = [*cells, "", "", ""][:3]
     if any(cells[3:]):
         raise BadRow(
@@ -81,7 +91,7 @@ def _pair(line: int, cells: list[str], labelled: bool) -> Pair:
         raise BadRow(line, f"the {'second' if a else 'first'} text is missing. A row is: text, text, label.")
     if labelled and not label:
         raise BadRow(line, "the label is missing. Give 1 for a similar pair and 0 for a different one, or a grade.")
-    return Pair(a, b, _label(line, label) if label else None, line)
+    return Pair(a, b, _label(line, label) if label else None, line, file)
 
 
 def _label(line: int, cell: str) -> float:

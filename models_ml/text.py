@@ -36,9 +36,14 @@ def identity(text: str) -> str:
     return "".join(filter(str.isalnum, clean(text))) or text
 
 
+def cut(text: str, dictionary: tuple[str, ...] = ()) -> list[str]:
+    """jieba's pieces of the text, which join to give it back. `dictionary` lists words to keep whole."""
+    return list(_segmenter(dictionary).cut(text))
+
+
 def segment(text: str, dictionary: tuple[str, ...] = ()) -> list[str]:
-    """The words of the cleaned text, without punctuation and stop words. `dictionary` lists words to keep whole."""
-    words = _segmenter(dictionary).cut(clean(text))
+    """The words of the cleaned text, without punctuation and stop words."""
+    words = cut(clean(text), dictionary)
     return [word for word in words if word not in STOP_WORDS and any(map(str.isalnum, word))]
 
 

@@ -1,0 +1,1 @@
+"""Measures matchers on labelled pairs, on ranking and on the regression cases."""

@@ -1,0 +1,1 @@
+"""From labelled pairs as they were collected to training, validation and test files."""

@@ -1,0 +1,1 @@
+"""Training, apart from inference: nothing that serves a model imports this package."""
