@@ -34,7 +34,7 @@ def build_tables() -> dict[str, Array]:
     chinese, english = _frequencies("zh", _CHINESE), _frequencies("en", _ENGLISH)
     glosses = list(_glosses(english))
     spellings = list(english | {word: 0.0 for _, gloss in glosses for word in gloss})
-    stem = dict(zip(spellings, Stemmer.Stemmer("english").stemWords(spellings), strict=True))
+    stem = dict(zip(spellings, Stemmer.Stemmer("english", maxCacheSize=0).stemWords(spellings), strict=True))
     stems = _totals((stem[word], english.get(word, 0.0)) for word in spellings)
 
     translations = _chinese_meanings(

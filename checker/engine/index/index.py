@@ -60,7 +60,6 @@ class Index:
         while True:
             manifest = self._manifest()
             if manifest is None and self._segments:
-                self._segments, self._places = {}, None
                 raise DamagedIndex(f"{self.folder} has gone")
             try:
                 segments = {name: self._open(name) for name in (manifest.files if manifest else [])}

@@ -1,5 +1,6 @@
 """Compare pieces of text by wording and by dictionary meaning, with weights that owe nothing to any corpus."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,8 @@ from checker.engine.index.storage import ARRAYS, DamagedIndex, read_arrays, writ
 from checker.engine.normalise import normalise
 
 VERSION = 1  # Raise it when the tables, or the normaliser, change.
+INSTALLED = Path(__file__).with_name("__pycache__")  # Beside the compiled kernels, and like them no site's data.
+_FOLDER = f"lexicon-{VERSION}"
 
 
 class Lexicon:
@@ -59,14 +62,27 @@ def _ranges(texts: Sequence[str]) -> tuple[Array, Array, Array]:
 
 @cache
 def load_lexicon(cache: Path) -> Lexicon:
-    """The lexicon kept under `cache`. It is built, in a few seconds, when missing or damaged."""
-    folder = cache / f"lexicon-{VERSION}"
+    """The lexicon made at installation, or else the one under `cache`, which is built if missing or damaged."""
+    if installed := _read(INSTALLED / _FOLDER):
+        return installed
+    folder = cache / _FOLDER
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
-        for path in folder.glob("*" + ARRAYS):
-            with suppress(DamagedIndex):
-                return Lexicon(path)
-            path.unlink()
-        from checker.engine.index.dictionary import build_tables
+        return _read(folder) or _build(folder)
 
-        return Lexicon(write_arrays(folder, build_tables()))
+
+def _read(folder: Path) -> Lexicon | None:
+    for path in sorted(folder.glob("*" + ARRAYS)):
+        with suppress(DamagedIndex, OSError):
+            return Lexicon(path)
+    return None
+
+
+def _build(folder: Path) -> Lexicon:
+    from checker.engine.index.dictionary import build_tables
+
+    gc.disable()  # It would spend a third of the time searching millions of small objects that have no cycles.
+    try:
+        return Lexicon(write_arrays(folder, build_tables(), mode=0o644))
+    finally:
+        gc.enable()

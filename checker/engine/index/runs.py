@@ -17,9 +17,7 @@ SHORTEST_RUN, _PIECE = 20, 12
 SHORTEST_LATIN_RUN, _LATIN_PIECE = 40, 28
 REACH = SHORTEST_LATIN_RUN - _LATIN_PIECE  # How far before its fingerprint a stretch can start.
 
-RUN = np.dtype(
-    [(name, np.int64) for name in ("start", "end", "source", "source_start", "source_end", "letters", "holders")]
-)
+RUN = np.dtype([(name, np.int64) for name in ("start", "end", "source", "source_start", "source_end", "letters")])
 
 
 class Stretches(NamedTuple):
@@ -47,8 +45,8 @@ def ends_of(found: Array) -> Array:
 def as_runs(normal: Normalised, firsts: Array, sizes: Array, sources: Array, source_offsets: Array) -> Array:
     """Rows of `RUN` in document order, less the runs that lie inside a longer one with the same source."""
     order = np.lexsort((-sizes, firsts, sources))
-    reach = np.unique(sources, return_inverse=True)[1][order] * (len(normal) + 1) + (firsts + sizes)[order]
-    kept = order[np.diff(np.maximum.accumulate(reach), prepend=-1) > 0]
+    apart = np.unique(sources, return_inverse=True)[1][order] * (len(normal) + 1)
+    kept = order[np.diff(np.maximum.accumulate(apart + (firsts + sizes)[order]), prepend=0) > 0]
     kept = kept[np.lexsort((sources[kept], sizes[kept], firsts[kept]))]
     firsts, sizes = firsts[kept], sizes[kept]
 
@@ -56,9 +54,6 @@ def as_runs(normal: Normalised, firsts: Array, sizes: Array, sources: Array, sou
     runs["start"], runs["end"] = normal.offsets[firsts], normal.offsets[firsts + sizes - 1] + 1
     runs["source_start"], runs["source_end"] = source_offsets[kept, 0], source_offsets[kept, 1] + 1
     runs["source"], runs["letters"] = sources[kept], sizes
-    middles = firsts + sizes // 2
-    covering = firsts.searchsorted(middles, "right") - np.sort(firsts + sizes).searchsorted(middles, "right")
-    runs["holders"] = np.minimum(covering, len(np.unique(sources)))
     return runs
 
 
@@ -167,7 +162,8 @@ def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> li
                     before = _agreement(own, letters, first - 1, place - 1, -1, min(first, place - low))
                     after = _agreement(own, letters, first, place, 1, min(len(own) - first, high - place))
                     if after >= size:
-                        covered[first : first + after - _tail(own, first + after) + 1] = text
+                        for inside in range(first, first + after - _tail(own, first + after) + 1):
+                            covered[inside] = text
                         for value in (first - before, place - before, before + after, text - 1):
                             found.append(value)
                 first = document.following[first]

@@ -21,6 +21,7 @@ ARRAYS = ".arrays"
 PARTIAL = ".partial"
 MANIFEST = "manifest"
 _ALIGNMENT = 64
+_PRIVATE = 0o600  # Segments hold the sources' text.
 
 
 class DamagedIndex(Exception):
@@ -34,13 +35,13 @@ class Manifest:
     files: list[str]
 
 
-def write_arrays(folder: Path, arrays: Mapping[str, Array]) -> Path:
+def write_arrays(folder: Path, arrays: Mapping[str, Array], mode: int = _PRIVATE) -> Path:
     header = json.dumps({name: [array.dtype.str, array.shape] for name, array in arrays.items()}).encode() + b"\n"
     pieces: list[bytes | memoryview] = []
     for piece in [memoryview(header), *(array.ravel().data for array in arrays.values())]:
         pieces += [piece, bytes(-piece.nbytes % _ALIGNMENT)]
     path = folder / (_checksum(pieces) + ARRAYS)
-    _publish(path, pieces)
+    _publish(path, pieces, mode)
     return path
 
 
@@ -92,12 +93,12 @@ def _checksum(pieces: Iterable[bytes | memoryview]) -> str:
     return state.hexdigest()
 
 
-def _publish(path: Path, pieces: Iterable[bytes | memoryview]) -> None:
-    """Make the file appear whole or not at all, readable by its owner alone."""
+def _publish(path: Path, pieces: Iterable[bytes | memoryview], mode: int = _PRIVATE) -> None:
+    """Make the file appear whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(uuid.uuid4().hex + PARTIAL)
     try:
-        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(pieces)
         partial.replace(path)
     finally:
