@@ -32,6 +32,7 @@ wheel: install
 .venv/installed: requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -r requirements.txt
+	$(BIN)/python -m checker.engine.index
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed

@@ -1,7 +1,7 @@
 """Accepts work for checking. Once one of these has returned, the work is owed whatever happens next."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, Self
 
@@ -102,10 +102,15 @@ def template_text(upload: IO[Any]) -> str:
     return read_named(*only_one(uploaded([upload]))).text
 
 
-def submit(*, owner: User, works: Iterable[Work], options: Options, name: str = "") -> list[Check]:
+Accepted = Callable[[list[Check]], None]
+
+
+def submit(
+    *, owner: User, works: Iterable[Work], options: Options, name: str = "", accepted: Accepted | None = None
+) -> list[Check]:
     """Queue a check for each work. Several works, a cross-check or a template make a batch.
 
-    A lone self-check counts as its owner's own writing.
+    A lone self-check counts as its owner's own writing. `accepted` runs last inside the transaction.
     """
     usable = Source.objects.filter(library__in=options.libraries).exclude(state=Source.State.FAILED)
     only_collected = options.assignment and not options.libraries
@@ -122,19 +127,19 @@ def submit(*, owner: User, works: Iterable[Work], options: Options, name: str = 
                 batch = _new_batch(owner, name or _name_for(checks), options)
                 for check in checks:
                     check.batch = batch
-            Check.objects.bulk_create(checks)
-            queue_checks(checks)
+            _accept(checks, accepted)
     return checks
 
 
-def submit_comparison(*, owner: User, work: Work, other: Work, sensitivity: str = "standard") -> Check:
+def submit_comparison(
+    *, owner: User, work: Work, other: Work, sensitivity: str = "standard", accepted: Accepted | None = None
+) -> Check:
     other_name, other_data = only_one(iter([other]))
     with store.saving() as save:
         check = _new_check(owner, work, Options([], sensitivity), save)
         check.author, check.other_name, check.other_file = owner, other_name[-1000:], save(other_data)
         with transaction.atomic():
-            check.save()
-            queue_checks([check])
+            _accept([check], accepted)
     return check
 
 
@@ -150,6 +155,13 @@ def queue_checks(checks: Sequence[Check]) -> None:
 def lane_of(check: Check) -> str:
     """A user's single checks do not wait behind their own batches either."""
     return f"{'batch' if check.batch_id else 'single'}:{check.owner_id}"
+
+
+def _accept(checks: list[Check], accepted: Accepted | None) -> None:
+    Check.objects.bulk_create(checks)
+    queue_checks(checks)
+    if accepted:
+        accepted(checks)
 
 
 def _bounded(works: Iterable[Work]) -> Iterator[Work]:

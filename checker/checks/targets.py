@@ -91,4 +91,4 @@ class OtherDocument:
         )
 
     def describe(self, sources: Collection[int]) -> dict[int, tuple[Origin, str]]:
-        return {0: (Origin(kind="document", id=0, name=self.name, title=self.name), self.text)}
+        return {0: (Origin(kind="document", id=0, name=self.name, title=self.name, text=self.text), self.text)}

@@ -17,7 +17,7 @@ from checker.models import Change, Source, SourceText
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
-STEP_CHARACTERS = 2_000_000
+STEP_CHARACTERS = 3_000_000
 STEP_CHANGES = 5_000
 
 

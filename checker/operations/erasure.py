@@ -1,7 +1,6 @@
 """Removes users, and erases documents from the reports that quote them."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -13,7 +12,7 @@ from checker.assignments.services import release
 from checker.checks.manage import delete_checks
 from checker.corpus.sources import delete_library, delete_sources
 from checker.models import Check, Library, Quote, Report, Source
-from checker.reports.result import Passage, Result
+from checker.reports.result import Result
 from files import audit
 
 
@@ -53,7 +52,7 @@ def erase_excerpts(origins: Collection[str], *, by: User) -> None:
     quotes = Quote.objects.filter(origin__in=origins)
     for pk in set(quotes.values_list("report", flat=True)):
         report = Report.objects.select_for_update().get(pk=pk)
-        report.data = _blanked(Result.from_json(report.data), origins).as_json()
+        report.data = Result.from_json(report.data).blanking(origins).as_json()
         report.save(update_fields=["data"])
     quotes.update(erased=True)
     audit.record(by, "document.erase", ", ".join(origins))
@@ -66,16 +65,3 @@ def deleted_but_quoted() -> "QuerySet[Quote, str]":
         present = model._default_manager.annotate(key=Concat(Value(f"{kind}:"), "pk", output_field=CharField()))
         quotes = quotes.exclude(origin__in=present.values("key"))
     return quotes.order_by("origin").values_list("origin", flat=True).distinct()
-
-
-def _blanked(result: Result, keys: Collection[str]) -> Result:
-    def blank(passage: Passage) -> Passage:
-        excerpt = "" if passage.origin in keys else passage.excerpt
-        return replace(passage, excerpt=excerpt, others=tuple(map(blank, passage.others)))
-
-    origins = {
-        key: replace(origin, name="", title="", author="", year=None) if key in keys else origin
-        for key, origin in result.origins.items()
-    }
-    matches, stock = tuple(map(blank, result.matches)), tuple(map(blank, result.stock))
-    return replace(result, matches=matches, stock=stock, origins=origins)
