@@ -73,6 +73,7 @@ class Chapter:
     section: Section
     characters: int
     similar: int
+    headed: bool  # Its first line is its title.
 
     @property
     def title(self) -> str:
@@ -146,9 +147,17 @@ class Edition:
         counter = self.figures.counter
         similar = Counter(self.text, subtract(self.figures.spans, subtract([(0, len(self.text))], self.result.checked)))
         return [
-            Chapter(each, counter.count([(each.start, each.end)]), similar.count([(each.start, each.end)]))
+            Chapter(
+                each,
+                counter.count([(each.start, each.end)]),
+                similar.count([(each.start, each.end)]),
+                self._headed(each),
+            )
             for each in self.result.reading.sections
         ]
+
+    def _headed(self, section: Section) -> bool:
+        return bool(section.title) and "\n" in self.text[section.start : section.start + len(section.title) + 8]
 
     @cached_property
     def stock(self) -> list[Pairing]:

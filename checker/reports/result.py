@@ -15,6 +15,7 @@ class Origin:
     """Where passages were found, as it stood at the time of the check.
 
     `id` is that of a source (corpus) or of a check (batch). `own` means the document's author wrote it.
+    Only the other document of a direct comparison, which no library holds, has its whole `text` here.
     """
 
     kind: Literal["corpus", "batch", "document"]
@@ -27,6 +28,7 @@ class Origin:
     library_name: str = ""
     confidential: bool = False
     own: bool = False
+    text: str = ""
 
     @property
     def key(self) -> str:
@@ -104,7 +106,7 @@ class Result:
             matches=tuple(map(blank, self.matches)),
             stock=tuple(map(blank, self.stock)),
             origins={
-                key: replace(origin, name="", title="", author="", year=None) if key in origins else origin
+                key: replace(origin, name="", title="", author="", year=None, text="") if key in origins else origin
                 for key, origin in self.origins.items()
             },
         )

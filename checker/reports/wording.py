@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from checker.reports.edition import Edition
-from checker.reports.evidence import CONFIRM, DISMISS, UNDO, Ruling
+from checker.reports.evidence import CONFIRM, DISMISS, UNDO, Pairing, Ruling
 from checker.reports.result import Passage
 from checker.reports.totals import KINDS
 from files.readers.reading import FLAG_LABELS, SECTION_LABELS, Flag
@@ -60,9 +60,15 @@ CAUTION = gettext_lazy(
     "These figures measure similarity to the sources searched. Whether a similar passage is a fault is for a reader "
     "to judge from the evidence."
 )
+STOCK = gettext_lazy("Stock wording, which many unrelated sources share. It is not counted as similar.")
+OVERLAP = gettext_lazy("A passage that several sources hold counts for each of them, and once in the total.")
+NOTHING_FOUND = gettext_lazy("No similar passage was found in the sources searched.")
 SELF_CHECK = gettext_lazy(
     "This is a self-check: the person who ran it chose its settings, and nobody has vouched for its author."
 )
+
+MOST_FLAGS = 200
+MOST_OTHERS = 6
 
 Rows = list[tuple[str, str]]
 
@@ -75,8 +81,10 @@ class Figure:
     original: float
 
     @property
-    def changed(self) -> bool:
-        return self.value != self.original
+    def before(self) -> str:
+        """Blank unless a review has changed the figure."""
+        changed = self.value != self.original
+        return gettext("Before review: %(ratio)s") % {"ratio": percent(self.original)} if changed else ""
 
 
 def figures(edition: Edition) -> list[Figure]:
@@ -122,6 +130,24 @@ def scores_line(passage: Passage) -> str:
     return " · ".join(f"{label} {value}" for label, value in scores(passage))
 
 
+def remarks(edition: Edition, pairing: Pairing) -> list[str]:
+    """What a download says under a match."""
+    lines = []
+    if others := [each for each in edition.others(pairing) if not edition.rulings.dismisses(each)]:
+        numbers = sorted({edition.listings[each.origin].number for each in others})
+        listed = " ".join(f"[{number}]" for number in numbers[:MOST_OTHERS]) + " …" * (len(numbers) > MOST_OTHERS)
+        lines.append(gettext("Also in: %(sources)s") % {"sources": listed})
+    if ruling := edition.rulings.on(pairing):
+        lines.append(" · ".join(filter(None, [str(VERDICTS[ruling.verdict]), ruling.reviewer, reason(ruling)])))
+    if edition.changes and (status := edition.changes.statuses.get(pairing.number)):
+        lines.append(str(STATUSES[status]))
+    return lines
+
+
+def excerpt(edition: Edition, pairing: Pairing) -> str:
+    return pairing.passage.excerpt or edition.listings[pairing.origin].no_excerpt
+
+
 def record(edition: Edition) -> Rows:
     """How the check was run."""
     setup, particulars = edition.result.setup, edition.particulars
@@ -139,6 +165,14 @@ def record(edition: Edition) -> Rows:
         (gettext("SHA-256 of the file"), particulars.sha256),
     ]
     return [(label, value) for label, value in rows if value]
+
+
+def public_record(edition: Edition) -> Rows:
+    """The same for the verification page, which gives no name."""
+    setup = edition.result.setup
+    named = gettext("Libraries"), gettext("Compared with")
+    searched = sum(count for _, count in setup.libraries) if setup.libraries or setup.cross else 1
+    return [(gettext("Sources searched"), f"{searched:,}"), *(row for row in record(edition) if row[0] not in named)]
 
 
 def left_out(edition: Edition) -> Rows:

@@ -8,7 +8,6 @@ from django.utils.translation import gettext
 from checker.reports import wording
 from checker.reports.differences import differences
 from checker.reports.edition import Edition, Run
-from checker.reports.evidence import Pairing
 from checker.reports.palette import INK, LEVELS, LINE, LOOKS, MUTED, PAPER
 from checker.reports.pdf.blocks import SMALL, Marked, heading, legend, paragraph, sample
 from checker.reports.pdf.lines import Line, Text
@@ -18,7 +17,6 @@ SIZE, LEADING = 10, 17
 NOTE_LEADING = 13
 # A note waits for the end of its paragraph, but no longer than so many lines.
 PATIENCE = 8
-MOST_OTHERS = 6
 
 
 def full_text(paper: Paper, edition: Edition) -> None:
@@ -38,7 +36,7 @@ def full_text(paper: Paper, edition: Edition) -> None:
         is_title = False
         while chapters and chapters[0].section.start < line.end:
             chapter = chapters.popleft()
-            is_title = bool(chapter.section.title) and line.last and line.end - line.start < 2 * len(chapter.title) + 8
+            is_title = chapter.headed
             paper.y += 5
             paper.need(3 * LEADING)
             paper.bookmark(chapter.title, 1)
@@ -109,32 +107,13 @@ def _head(paper: Paper, edition: Edition, run: Run, left: float) -> None:
     paper.y += 31
 
 
-def _remarks(edition: Edition, pairing: Pairing) -> list[str]:
-    remarks = []
-    if others := [each for each in edition.others(pairing) if not edition.rulings.dismisses(each)]:
-        numbers = sorted({edition.listings[each.origin].number for each in others})
-        listed = " ".join(f"[{number}]" for number in numbers[:MOST_OTHERS]) + " …" * (len(numbers) > MOST_OTHERS)
-        remarks.append(gettext("Also in: %(sources)s") % {"sources": listed})
-    if ruling := edition.rulings.on(pairing):
-        remarks.append(
-            " · ".join(filter(None, [str(wording.VERDICTS[ruling.verdict]), ruling.reviewer, wording.reason(ruling)]))
-        )
-    if edition.changes and (status := edition.changes.statuses.get(pairing.number)):
-        remarks.append(str(wording.STATUSES[status]))
-    return remarks
-
-
-def _excerpt(edition: Edition, pairing: Pairing) -> str:
-    return pairing.passage.excerpt or edition.listings[pairing.origin].no_excerpt
-
-
 def _note(paper: Paper, edition: Edition, run: Run) -> None:
     assert run.pairing
     left, strong = LEFT + 20, LOOKS[run.look].strong
     paper.need(31 + 2 * NOTE_LEADING)
     _head(paper, edition, run, left)
-    parts = [(Text(_excerpt(edition, run.pairing), SMALL), INK)]
-    parts += [(Text(remark, 7.5), MUTED) for remark in _remarks(edition, run.pairing)]
+    parts = [(Text(wording.excerpt(edition, run.pairing), SMALL), INK)]
+    parts += [(Text(remark, 7.5), MUTED) for remark in wording.remarks(edition, run.pairing)]
     for text, colour in parts:
         for line in text.lines(RIGHT - left - 20):
             paper.need(NOTE_LEADING)
@@ -154,7 +133,7 @@ def _pair(paper: Paper, edition: Edition, run: Run) -> None:
     own, theirs = differences(edition.text, passage)
     sides = (
         Marked.differing(edition.wording(passage), 9, own),
-        Marked.differing(_excerpt(edition, run.pairing), 9, theirs),
+        Marked.differing(wording.excerpt(edition, run.pairing), 9, theirs),
     )
     _head(paper, edition, run, LEFT)
     paper.y += 4
@@ -168,6 +147,6 @@ def _pair(paper: Paper, edition: Edition, run: Run) -> None:
     paper.y += 4
     paper.rule(LEFT, RIGHT, paper.y, LINE, weight=0.4)
     paper.y += 3
-    for remark in _remarks(edition, run.pairing):
+    for remark in wording.remarks(edition, run.pairing):
         paragraph(paper, remark, 7.5)
     paper.y += 10

@@ -12,7 +12,6 @@ from checker.reports.qr import dark_runs
 from files.templatetags.display import percent
 
 QR_SIDE = 68
-MOST_FLAGS = 200
 
 
 def summary(paper: Paper, edition: Edition, subtitle: str) -> None:
@@ -47,7 +46,7 @@ def _masthead(paper: Paper, edition: Edition, subtitle: str) -> None:
     paper.rule(LEFT, RIGHT, paper.y, INK)
     rows = [
         (gettext("Document"), edition.result.name[-300:]),
-        (gettext("Author"), particulars.author if edition.official else ""),
+        (gettext("Author"), particulars.author),
         (gettext("Assignment"), particulars.assignment or ""),
         (gettext("Reviewer"), particulars.reviewer),
         (gettext("Checked on"), wording.moment(particulars.checked)),
@@ -72,7 +71,7 @@ def _badge(paper: Paper, x: float, y: float, words: str, colour: str, tint: str,
 
 def _figures(paper: Paper, edition: Edition) -> None:
     total, *rest = wording.figures(edition)
-    cells = [(each.label, percent(each.value), _before_review(each)) for each in rest]
+    cells = [(each.label, percent(each.value), each.before) for each in rest]
     cells.append((gettext("Similar / checked characters"), _counts(edition), ""))
     paper.y += 14
     top, left = paper.y, LEFT + 168
@@ -99,10 +98,6 @@ def _counts(edition: Edition) -> str:
     return f"{edition.figures.similar:,} / {edition.figures.characters:,}"
 
 
-def _before_review(figure: wording.Figure) -> str:
-    return gettext("Before review: %(ratio)s") % {"ratio": percent(figure.original)} if figure.changed else ""
-
-
 def _ring(paper: Paper, edition: Edition, total: wording.Figure, x: float, y: float) -> None:
     paper.arc(x, y, 48, 0, 1, LINE, 9)
     start = 0.0
@@ -115,7 +110,7 @@ def _ring(paper: Paper, edition: Edition, total: wording.Figure, x: float, y: fl
     if marks := edition.particulars.marks:
         level = wording.level(total.value, marks)
         _badge(paper, x, y + 64, str(wording.LEVELS[level]), *LEVELS[level], align=0.5)
-    paper.write(x, y + 92, _before_review(total), 8, MUTED, align=0.5)
+    paper.write(x, y + 92, total.before, 8, MUTED, align=0.5)
 
 
 def _notices(paper: Paper, edition: Edition) -> None:
@@ -163,7 +158,7 @@ def _chapters(paper: Paper, edition: Edition) -> None:
 def _sources(paper: Paper, edition: Edition) -> None:
     heading(paper, gettext("Sources"))
     if not edition.sources:
-        paragraph(paper, gettext("No similar passage was found in the sources searched."), colour=INK)
+        paragraph(paper, wording.NOTHING_FOUND, colour=INK)
         return
     columns = [
         Column("", 0.07, colour=MUTED),
@@ -186,9 +181,7 @@ def _sources(paper: Paper, edition: Edition) -> None:
     ]
     table(paper, columns, rows)
     paper.y += 4
-    paragraph(
-        paper, gettext("A passage that several sources hold counts for each of them, and once in the total."), 7.5
-    )
+    paragraph(paper, wording.OVERLAP, 7.5)
 
 
 def _flags(paper: Paper, edition: Edition) -> None:
@@ -200,11 +193,12 @@ def _flags(paper: Paper, edition: Edition) -> None:
             Column(gettext("Characters"), 0.12, True),
         ]
         rows = (
-            (wording.flag_label(f), wording.flag_place(edition, f), f"{f.characters:,}") for f in flags[:MOST_FLAGS]
+            (wording.flag_label(f), wording.flag_place(edition, f), f"{f.characters:,}")
+            for f in flags[: wording.MOST_FLAGS]
         )
         table(paper, columns, rows)
-        if len(flags) > MOST_FLAGS:
-            paragraph(paper, gettext("And %(count)s more.") % {"count": len(flags) - MOST_FLAGS})
+        if len(flags) > wording.MOST_FLAGS:
+            paragraph(paper, gettext("And %(count)s more.") % {"count": len(flags) - wording.MOST_FLAGS})
 
 
 def _left_out(paper: Paper, edition: Edition) -> None:
