@@ -14,9 +14,11 @@ urlpatterns = [
     path("assignments/<int:pk>/cross-check/", reviewer.cross_check, name="assignment_cross_check"),
     path("assignments/<int:pk>/drafts/<int:check>/", reviewer.drafts, name="assignment_drafts"),
     path("assignments/<int:pk>/library/", reviewer.assignment_to_library, name="assignment_to_library"),
+    path("assignments/<int:pk>/results.xlsx", reviewer.assignment_excel, name="assignment_excel"),
+    path("assignments/<int:pk>/reports.zip", reviewer.assignment_pdfs, name="assignment_pdfs"),
     path("assignments/<int:pk>/upload/", uploading.upload_work, name="upload_work"),
     path("assignments/<int:pk>/authors/", uploading.name_authors, name="name_authors"),
     path("admin/assignments/", admin.admin_assignments, name="admin_assignments"),
     path("admin/assignments/<int:pk>/hand-over/", admin.hand_over, name="hand_over"),
-    path("checks/batches/<int:pk>/overview/", batch_overview, name="batch_overview"),
+    path("batches/<int:pk>/overview/", batch_overview, name="batch_overview"),
 ]

@@ -40,7 +40,7 @@ class Pair(NamedTuple):
     @property
     def url(self) -> str:
         """The first one's report, beside the second."""
-        return f"{reverse('report', args=[self.first])}?origin=batch:{self.second}"
+        return f"{reverse('report', args=[self.first])}?origin=batch:{self.second}#viewer"
 
 
 def documents_of(batch: Batch) -> dict[int, Document]:

@@ -14,7 +14,7 @@ def file(name, content):
     return SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
 
 
-def post(client, name, subject, **data):
+def post(client, name, subject, /, **data):
     return client.post(reverse(name, args=[subject.pk]), data, follow=True)
 
 

@@ -134,7 +134,7 @@ def test_the_list_ranks_and_searches_and_its_downloads_hold_the_latest_work(assi
         return io.BytesIO(teacher.get(reverse(name, args=[assignment.pk])).getvalue())
 
     rows = list(openpyxl.load_workbook(download("assignment_excel")).worksheets[0].values)[1:]
-    assert sorted((row[1], row[3]) for row in rows) == [("李明", 1), ("王芳", 0)]
+    assert sorted((row[1], row[3]) for row in rows) == [("李明 (s02)", 1), ("王芳 (s01)", 0)]
     assert len(set(zipfile.ZipFile(download("assignment_pdfs")).namelist())) == 2
 
 

@@ -50,11 +50,11 @@ def test_pairs_and_groups_agree_with_a_plain_reference(seed):
 
 @pytest.mark.parametrize("size", [2, 3, 10, 11, 40, 41, 2000])
 def test_a_picture_stays_in_its_frame_and_bounded_at_any_size(size):
-    group = [Document(pk, f"很长的文件名字第{pk}号同学", "a.txt", "", 100) for pk in range(size)]
+    group = [Document(pk, f"很长很长的文件的名字{pk}", "a.txt", "", 100) for pk in range(size)]
     picture = draw(group, ranked_pairs({(pk, pk - 1): 0.5 for pk in range(1, size)}, range(size)))
     assert len(picture.labels) <= GRID_MOST and len(picture.lines) + len(picture.cells) >= min(size, GRID_MOST) / 2
     assert all(0 < label.x < picture.width and 0 < label.y < picture.height for label in picture.labels)
-    assert len({label.text for label in picture.labels}) > 1
+    assert len({label.text for label in picture.labels}) == len(picture.labels)
 
 
 def test_a_long_label_keeps_both_ends():

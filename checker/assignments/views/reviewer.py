@@ -1,7 +1,7 @@
 """An assignment as its reviewer sees and manages it."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST, require_safe
@@ -14,6 +14,7 @@ from checker.corpus.views.libraries import archive_page
 from checker.models import Assignment, Library, Policy
 from checker.models.checks import Sensitivity
 from checker.permissions import get_reviewed
+from checker.reports.downloads import excel_response, pdfs_response
 from checker.roles import reviewers_only
 from files.errors import UserError
 from files.readers.reading import SECTION_LABELS
@@ -113,3 +114,15 @@ def drafts(request: Request, pk: int, check: int) -> HttpResponse:
 def assignment_to_library(request: Request, pk: int) -> HttpResponse:
     assignment = get_reviewed(request.user, pk)
     return archive_page(request, latest_checks(assignment), assignment.title, assignment.get_absolute_url())
+
+
+@require_safe
+def assignment_excel(request: Request, pk: int) -> HttpResponseBase:
+    assignment = get_reviewed(request.user, pk)
+    return excel_response(latest_checks(assignment), request.user, assignment.title)
+
+
+@require_safe
+def assignment_pdfs(request: Request, pk: int) -> HttpResponseBase:
+    assignment = get_reviewed(request.user, pk)
+    return pdfs_response(latest_checks(assignment), request.user, assignment.title, request.GET.get("kind", "full"))

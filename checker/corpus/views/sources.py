@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST, require_safe
 
@@ -22,6 +21,7 @@ from checker.roles import administrators_only
 from files import audit
 from files.errors import UserError
 from files.web import Request, done, explain, form_page, page_of, query_of
+from files.zips import attachment
 
 PAGE_CHARACTERS = 20_000
 
@@ -98,9 +98,8 @@ def download_source(request: Request, pk: int) -> HttpResponse:
     if (text := source_texts([pk]).get(pk)) is None:
         raise Http404
     audit.record(request.user, "source.download", source_label(source))
-    response = HttpResponse(text.encode(errors="replace"), content_type="text/plain; charset=utf-8")
-    response["Content-Disposition"] = str(content_disposition_header(True, f"{PurePosixPath(source.name).stem}.txt"))
-    return response
+    headers = attachment(f"{PurePosixPath(source.name).stem}.txt")
+    return HttpResponse(text.encode(errors="replace"), content_type="text/plain; charset=utf-8", headers=headers)
 
 
 def edit_source(request: Request, pk: int) -> HttpResponse:
