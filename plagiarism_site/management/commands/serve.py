@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
+from checker.matching.in_use import active_model
 from models_ml.encoders import ModelError, prepare
 from plagiarism_site.accounts.setup import first_administrator_path
 from plagiarism_site.supervisor import supervise
@@ -41,7 +42,7 @@ class Command(BaseCommand):
     def prepare_model(self) -> None:
         """Here rather than in the worker, so that the download shows its progress."""
         try:
-            prepare(settings.MODEL, settings.MODEL_CACHE)
+            prepare(active_model(), settings.MODEL_CACHE)
         except ModelError as error:
             self.stderr.write(f"{error}\nThe site will start, but checks will fail until the model is there.")
 
