@@ -20,6 +20,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # The other methods cannot be unpacked a bounded piece at a time.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
+_TRUE_UTF8 = re.compile(r"[^\x00-\u07ff]|[A-Za-z][\xc0-\u017f\u0300-\u036f]|[\xc0-\u017f][a-z]")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -66,6 +67,11 @@ def unpack(name: str, file: IO[bytes], *, nested: bool = False) -> Iterator[Memb
     size = file.seek(0, os.SEEK_END)
     unpacked = min(max(size * limits.MAX_EXPANSION, limits.MAX_DOCUMENT_BYTES), limits.MAX_UNPACKED_BYTES)
     return _unpack(name, file, f"{name}/" if nested else "", _Allowance(limits.MAX_ARCHIVE_FILES, unpacked), 0)
+
+
+def is_archive(file: IO[bytes]) -> bool:
+    """Whether the file is a zip of documents."""
+    return _as_archive(file) is not None
 
 
 def is_stray(name: str) -> bool:
@@ -136,7 +142,9 @@ def _as_archive(file: IO[bytes]) -> zipfile.ZipFile | None:
 def _entries(archive: zipfile.ZipFile, allowance: _Allowance, depth: int) -> list[tuple[str, zipfile.ZipInfo]]:
     if depth >= limits.MAX_NESTING:
         raise refusals.nested_too_deep()
-    named = ((_entry_name(entry), entry) for entry in archive.infolist())
+    unflagged = (entry for entry in archive.infolist() if not entry.flag_bits & _UTF8_NAME)
+    encoding = _name_encoding(b"/".join(entry.orig_filename.encode("cp437") for entry in unflagged))
+    named = ((_entry_name(entry, encoding), entry) for entry in archive.infolist())
     entries = [(name, entry) for name, entry in named if not name.endswith(("/", "\\")) and not is_stray(name)]
     if not entries:
         raise refusals.no_documents()
@@ -159,20 +167,27 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | UserEr
         return refusals.damaged()
 
 
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    return entry.filename if entry.flag_bits & _UTF8_NAME else _decode_name(entry.orig_filename.encode("cp437"))
+def _entry_name(entry: zipfile.ZipInfo, encoding: str) -> str:
+    if entry.flag_bits & _UTF8_NAME:
+        return entry.filename
+    return entry.orig_filename.encode("cp437").decode(encoding, errors="replace")
 
 
 def _disk_name(name: str) -> str:
-    return _tidy(_decode_name(os.fsencode(name)))
+    """Unzipping a Windows zip on Linux leaves its names in GBK."""
+    raw = os.fsencode(name)
+    return _tidy(name if raw.decode(errors="ignore") == name else raw.decode("gb18030", errors="replace"))
 
 
-def _decode_name(raw: bytes) -> str:
+def _name_encoding(names: bytes) -> str:
     """macOS writes UTF-8 without saying so, and Chinese Windows writes GBK."""
     try:
-        return raw.decode("utf-8")
+        as_utf8 = names.decode()
     except UnicodeDecodeError:
-        return raw.decode("gb18030", errors="replace")
+        return "gb18030"
+    # A short name in GBK can be valid UTF-8 too, but then it reads as loose letters of other alphabets: 印刷 as ӡˢ.
+    everyday_chinese = "\ufffd" not in names.decode("gb2312", errors="replace")
+    return "gb18030" if everyday_chinese and not _TRUE_UTF8.search(as_utf8) else "utf-8"
 
 
 def _tidy(name: str) -> str:

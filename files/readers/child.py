@@ -1,4 +1,4 @@
-"""The process that parses. It answers each file on standard input with one JSON message on standard output."""
+"""The process that parses. It takes a task and a file on standard input, and answers on standard output."""
 
 import json
 import os
@@ -8,13 +8,14 @@ import signal
 import struct
 import sys
 import threading
+from pkgutil import resolve_name
 from typing import IO, Any
 
 from files.errors import UserError
 from files.readers import refusals
 
 _LENGTH = struct.Struct("!Q")
-PLAIN, FULL = b"p", b"f"
+DONE, FAILED = b"+", b"-"
 
 
 def send(pipe: IO[bytes], *parts: bytes) -> None:
@@ -43,27 +44,32 @@ def serve(cpu_seconds: float, wall_seconds: float, memory_bytes: float) -> None:
         _lower_limit(resource.RLIMIT_AS, int(memory_bytes))
     while True:
         try:
-            request = receive(sys.stdin.buffer)
+            task, data = json.loads(receive(sys.stdin.buffer)), receive(sys.stdin.buffer)
         except EOFError:
             return
         # These signals have no handler, so they end the process even in the middle of native code.
         signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
         signal.setitimer(signal.ITIMER_REAL, wall_seconds)
-        answer = _answer(request[1:], plain=request.startswith(PLAIN))
+        answer = _answer(task["function"], data, task["arguments"])
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.setitimer(signal.ITIMER_REAL, 0)
-        send(answers, json.dumps(answer, ensure_ascii=False).encode())
+        send(answers, *answer)
 
 
-def _answer(data: bytes, *, plain: bool) -> dict[str, Any]:
+def read_as_json(data: bytes, arguments: dict[str, bool]) -> bytes:
     from files.readers import formats
 
+    return json.dumps(formats.read(data, **arguments).as_json(), ensure_ascii=False).encode()
+
+
+def _answer(function: str, data: bytes, arguments: Any) -> tuple[bytes, bytes]:
+    """JSON and not pickle: the parent must not trust a process that a file may have taken over."""
     try:
-        return {"reading": formats.read(data, plain=plain).as_json()}
+        return DONE, resolve_name(function)(data, arguments)
     except UserError as error:
-        return {"error": error.as_json()}
+        return FAILED, json.dumps(error.as_json()).encode()
     except MemoryError:
-        return {"error": refusals.out_of_memory().as_json()}
+        return FAILED, json.dumps(refusals.out_of_memory().as_json()).encode()
 
 
 def _lower_limit(which: int, value: int) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from files.readers import refusals
 from files.readers.docx_styles import Style, Styles, W, shade, value
 from files.readers.draft import WHITE, Colour, Draft, Look, indistinct, parse_colour
+from files.readers.fields import Fields
 from files.readers.packages import Element, Package
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -44,7 +45,7 @@ class Walk:
         self.styles = Styles(self._related("styles"))
         self.placed: list[tuple[int, Element]] = []
         self._notes: dict[tuple[str, str | None], None] = {}
-        self._fields: list[bool] = []  # for each open field, whether its code is still going on
+        self._fields = Fields(draft)
         self._shapes: list[Element] = []
 
     def document(self) -> None:
@@ -86,8 +87,7 @@ class Walk:
         properties = paragraph.find(W + "pPr")
         style = self.styles.paragraph(properties)
         self._inline(paragraph, style, background)
-        # A field's code that is never closed must not swallow the rest of the document.
-        self._fields = [False] * len(self._fields)
+        self._fields.end_paragraph()
         shapes, self._shapes = self._shapes, []
         joins_next = properties is not None and properties.find(f"{W}rPr/{W}del") is not None
         if shapes or not joins_next:
@@ -113,9 +113,9 @@ class Walk:
         for child in run:
             tag = child.tag
             if tag == W + "fldChar":
-                self._field(child.get(W + "fldCharType"))
-            elif tag == _RUN_PROPERTIES or True in self._fields:
-                continue
+                self._field(child.get(W + "fldCharType"), look)
+            elif self._fields.in_code:
+                self._fields.add_code(child.text or "")
             elif tag == _TEXT or tag == _MATH + "t":
                 self._text(child, look)
             elif tag in _CHARACTERS:
@@ -136,11 +136,13 @@ class Walk:
         if self.draft.length > before:
             self.placed.append((self.draft.length - len(text), element))
 
-    def _field(self, mark: str | None) -> None:
+    def _field(self, mark: str | None, look: Look) -> None:
         if mark == "begin":
-            self._fields.append(True)
-        elif self._fields:
-            self._fields[-1:] = [False] if mark == "separate" else []
+            self._fields.begin()
+        elif mark == "separate":
+            self._fields.separate()
+        else:
+            self._fields.end(look)
 
     def _shape(self, shape: Element, background: Colour | None) -> None:
         if _is_large_picture(shape):

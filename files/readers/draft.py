@@ -49,6 +49,11 @@ def parse_colour(value: str | None) -> Colour | None:
     return red, green, blue
 
 
+def join_surrogates(text: str) -> str:
+    """UTF-16 units to characters. Half a pair becomes the replacement character."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
 def count_letters(text: str) -> int:
     return sum(map(str.isalnum, text))
 
@@ -73,6 +78,10 @@ class Draft:
     def text(self) -> str:
         return "".join(self._parts)
 
+    @property
+    def at_paragraph_start(self) -> bool:
+        return self.length == self._paragraph_start
+
     def add(self, text: str, look: Look = PLAIN) -> None:
         """Append a run, or flag it in its place if it cannot be seen."""
         if not text:
@@ -90,7 +99,7 @@ class Draft:
             self.superscripts.append((start, self.length))
 
     def end_paragraph(self, level: int | None = None, *, quoted: bool = False) -> None:
-        if self.length == self._paragraph_start:
+        if self.at_paragraph_start:
             return
         if level:
             self.headings[self._paragraph_start] = level

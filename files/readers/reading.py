@@ -27,7 +27,7 @@ FLAG_LABELS = {
     "invisible-characters": gettext_noop("Invisible characters inside the text"),
     "look-alike-letters": gettext_noop("Look-alike letters from another script"),
     "picture-page": gettext_noop("A page that is mostly a picture, which is not checked"),
-    "garbled-text": gettext_noop("Garbled text, which is not checked"),
+    "garbled-text": gettext_noop("Garbled text, in which nothing can be matched"),
 }
 
 

@@ -7,10 +7,10 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from files.errors import UserError
 from files.readers import child, limits, refusals
@@ -38,21 +38,23 @@ class _Child:
         self.answers = cast(IO[bytes], self.process.stdout)
         self.spent = False
 
-    def start(self, data: bytes, *, plain: bool) -> None:
+    def start(self, task: bytes, data: bytes) -> None:
         self.spent = len(data) > _RETIRE_AFTER_BYTES
         with suppress(BrokenPipeError):  # `finish` reports it
-            child.send(self.requests, child.PLAIN if plain else child.FULL, data)
+            child.send(self.requests, task)
+            child.send(self.requests, data)
 
-    def finish(self) -> Reading | UserError:
+    def finish(self) -> bytes | UserError:
         try:
-            answer = json.loads(child.receive(self.answers))
+            answer = child.receive(self.answers)
         except EOFError:
             self.spent = True
             timed_out = -self.process.wait() in (signal.SIGPROF, signal.SIGALRM)
             return refusals.too_slow() if timed_out else refusals.crashed()
-        if "error" in answer:
-            return UserError(answer["error"]["template"], **answer["error"]["values"])
-        return Reading.from_json(answer["reading"])
+        if answer.startswith(child.DONE):
+            return answer[1:]
+        error = json.loads(answer[1:])
+        return UserError(error["template"], **error["values"])
 
     def stop(self) -> None:
         self.process.kill()
@@ -73,26 +75,25 @@ def read_many(items: Iterable[bytes | UserError], *, plain: bool = False) -> Ite
 
     `plain` leaves out what a corpus source does not need: sections, flags, quotations and citations.
     """
-    width = min(_cores(), _MAX_CHILDREN)
-    pending: deque[_Child | UserError] = deque()
-    try:
-        for item in items:
-            result = _collect(pending) if len(pending) == width else None
-            # The next file is under way before the caller gets to work on the last one.
-            _dispatch(item, pending, plain=plain)
-            if result is not None:
-                yield result
-        while pending:
-            yield _collect(pending)
-    finally:
-        for busy in pending:
-            if isinstance(busy, _Child):
-                busy.stop()
+    with closing(_call_each(f"{child.__name__}.read_as_json", items, {"plain": plain})) as answers:
+        for answer in answers:
+            yield answer if isinstance(answer, UserError) else Reading.from_json(json.loads(answer))
 
 
 def read_isolated(data: bytes, *, plain: bool = False) -> Reading:
     """Read one file. Raises UserError with the cause if it cannot be read."""
     (result,) = read_many([data], plain=plain)
+    if isinstance(result, UserError):
+        raise result
+    return result
+
+
+def call_isolated(function: str, data: bytes, arguments: Any) -> bytes:
+    """Other work on a user's file, under the same bounds. Raises UserError.
+
+    `function` is the dotted path of `f(data, arguments) -> bytes`, which needs no Django. `arguments` go as JSON.
+    """
+    (result,) = _call_each(function, [data], arguments)
     if isinstance(result, UserError):
         raise result
     return result
@@ -104,7 +105,26 @@ def stop_idle_children() -> None:
         _idle.pop().stop()
 
 
-def _dispatch(item: bytes | UserError, pending: deque[_Child | UserError], *, plain: bool) -> None:
+def _call_each(function: str, items: Iterable[bytes | UserError], arguments: Any) -> Generator[bytes | UserError]:
+    task = json.dumps({"function": function, "arguments": arguments}).encode()
+    width = min(_cores(), _MAX_CHILDREN)
+    pending: deque[_Child | UserError] = deque()
+    try:
+        for item in items:
+            result = _collect(pending) if len(pending) == width else None
+            # The next file is under way before the caller gets to work on the last one.
+            _dispatch(task, item, pending)
+            if result is not None:
+                yield result
+        while pending:
+            yield _collect(pending)
+    finally:
+        for busy in pending:
+            if isinstance(busy, _Child):
+                busy.stop()
+
+
+def _dispatch(task: bytes, item: bytes | UserError, pending: deque[_Child | UserError]) -> None:
     if isinstance(item, UserError):
         pending.append(item)
     elif len(item) > limits.MAX_DOCUMENT_BYTES:
@@ -112,10 +132,10 @@ def _dispatch(item: bytes | UserError, pending: deque[_Child | UserError], *, pl
     else:
         parser = _idle_child() or _Child()
         pending.append(parser)
-        parser.start(item, plain=plain)
+        parser.start(task, item)
 
 
-def _collect(pending: deque[_Child | UserError]) -> Reading | UserError:
+def _collect(pending: deque[_Child | UserError]) -> bytes | UserError:
     first = pending[0]
     # It stays in `pending` while we wait, so that an interruption stops it.
     result = first if isinstance(first, UserError) else first.finish()

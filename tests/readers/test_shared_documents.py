@@ -1,0 +1,35 @@
+"""Real files from Word, WPS, LibreOffice and LaTeX read as their manifest says."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from files.errors import UserError
+from files.readers.formats import read
+
+FOLDER = Path(__file__).parents[3] / "shared" / "documents"
+if not FOLDER.exists():
+    pytest.skip("the sample documents in ../shared/documents are absent", allow_module_level=True)
+MANIFEST = json.loads((FOLDER / "manifest.json").read_text())["files"]
+
+
+def squeeze(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize("entry", MANIFEST, ids=lambda entry: entry["file"])
+def test_reads_as_the_manifest_says(entry):
+    try:
+        text = squeeze(read((FOLDER / entry["file"]).read_bytes()).text)
+    except UserError as error:
+        assert (
+            entry.get("refuse", "unsupported" if entry.get("may_refuse") else "a reading").lower() in str(error).lower()
+        )
+        return
+    assert "refuse" not in entry
+    assert [part for part in entry.get("exactly_once", []) if text.count(squeeze(part)) != 1] == []
+    assert [part for part in entry.get("must_contain", []) if squeeze(part) not in text] == []
+    assert [part for part in entry.get("must_not_contain", []) if squeeze(part) in text] == []
+    places = [text.index(squeeze(part)) for part in entry.get("in_order", [])]
+    assert places == sorted(places)
