@@ -10,7 +10,15 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm, FileField, FileInput
 from django.forms.renderers import TemplatesSetting
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+    JsonResponse,
+    QueryDict,
+)
 from django.shortcuts import render
 from django.utils.translation import gettext
 
@@ -55,6 +63,14 @@ def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> "Page[Any
 def query_of(request: HttpRequest) -> str:
     """What the user typed into the page's search box."""
     return request.GET.get("q", "").replace("\0", "").strip()[:200]
+
+
+def ids_of(sent: QueryDict, name: str) -> list[int]:
+    """The ids in a repeated field. Anything else in it names nothing."""
+    values = sent.getlist(name)
+    if not all(value.isdecimal() and len(value) < 19 for value in values):
+        raise Http404
+    return [int(value) for value in values]
 
 
 def explain(error: UserError | dict[str, Any] | None) -> str:

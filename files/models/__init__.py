@@ -1,4 +1,4 @@
 from files.models.audit import AuditEvent
-from files.models.documents import Document, Folder
+from files.models.documents import Document, Folder, Item, Quota
 
-__all__ = ["AuditEvent", "Document", "Folder"]
+__all__ = ["AuditEvent", "Document", "Folder", "Item", "Quota"]
