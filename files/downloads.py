@@ -1,17 +1,15 @@
 """Sends one document as it is, and anything more as a zip that is written while it is sent."""
 
-import zipfile
 from collections.abc import Iterable, Iterator
 
-from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
-from django.utils import timezone
-from django.utils.http import content_disposition_header
+from django.http import FileResponse, HttpResponseBase
 from django.utils.translation import gettext
 
 from files import audit, store
 from files.errors import UserError
 from files.models import Document
 from files.selection import Selection
+from files.zips import Member, zip_response
 
 
 def download(selection: Selection) -> HttpResponseBase:
@@ -25,57 +23,19 @@ def download(selection: Selection) -> HttpResponseBase:
     contents = list(selection.contents())
     name = f"{selection.items[0].name if len(selection.items) == 1 else gettext('Files')}.zip"
     audit.record(selection.owner, "file.download", f"{name} ({sum(1 for _, each in contents if each)} files)")
-    return StreamingHttpResponse(
-        _zipped(contents, gettext("Missing files") + ".txt"),
-        content_type="application/zip",
-        headers={"Content-Disposition": content_disposition_header(True, name) or ""},
-    )
+    return zip_response(name, _members(contents, gettext("Missing files") + ".txt"))
 
 
-class _Outbox:
-    """A file that cannot seek, whose bytes are taken away as they come."""
-
-    def __init__(self) -> None:
-        self._parts: list[bytes] = []
-
-    def write(self, data: bytes, /) -> int:
-        self._parts.append(bytes(data))
-        return len(data)
-
-    def flush(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-    def take(self) -> bytes:
-        parts, self._parts = self._parts, []
-        return b"".join(parts)
-
-
-def _zipped(contents: Iterable[tuple[str, Document | None]], missing_list: str) -> Iterator[bytes]:
-    outbox, missing = _Outbox(), []
-    with zipfile.ZipFile(outbox, "w") as archive:
-        for path, document in contents:
-            if document is None:
-                archive.writestr(path, b"")
-                continue
-            try:
-                file = store.open_file(document.file)
-            except UserError:
-                missing.append(path)
-                continue
-            with file, archive.open(_entry(path, document), "w") as member:
-                for chunk in file.chunks():
-                    member.write(chunk)
-                    yield outbox.take()
-        if missing:  # the download has begun, so this is the only place left to say so
-            archive.writestr(missing_list, "\n".join(missing))
-    yield outbox.take()
-
-
-def _entry(path: str, document: Document) -> zipfile.ZipInfo:
-    entry = zipfile.ZipInfo(path, timezone.localtime(document.created).timetuple()[:6])
-    # Some unpackers cannot find the end of a stored entry whose size follows it.
-    entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, document.size
-    return entry
+def _members(contents: Iterable[tuple[str, Document | None]], missing_list: str) -> Iterator[Member]:
+    missing = []
+    for path, document in contents:
+        if document is None:
+            yield path, b""
+            continue
+        try:
+            with store.open_file(document.file) as file:
+                yield path, file.chunks()
+        except UserError:
+            missing.append(path)
+    if missing:  # the download has begun, so this is the only place left to say so
+        yield missing_list, "\n".join(missing).encode()

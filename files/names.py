@@ -53,6 +53,6 @@ class Taken:
         stem, free = name.removesuffix(extension), name
         while free in self:
             ending = f" ({next(self._numbers.setdefault(name.casefold(), count(2)))}){extension}"
-            free = stem[: MAX_NAME - len(ending)] + ending
+            free = (stem if "/" in stem else stem[: MAX_NAME - len(ending)]) + ending
         self._names.add(free.casefold())
         return free

@@ -1,13 +1,12 @@
 """Zips that are sent while they are being made."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
-from zipstream import ZipStream
+from zipstream import ZIP_DEFLATED, ZipStream
 
+from files.names import Taken
 from files.readers.archives import path_parts
 
 Member = tuple[str, bytes | Iterable[bytes]]
@@ -20,23 +19,21 @@ def attachment(name: str) -> dict[str, str]:
 
 
 def zip_response(name: str, members: Iterable[Member]) -> StreamingHttpResponse:
-    """Each member is asked for only when its turn comes. Paths that clash, in any case, are numbered."""
+    """Each member is asked for only when its turn comes. Paths that clash, in any case, are numbered.
+
+    A path that ends in a slash is a folder.
+    """
     return StreamingHttpResponse(_chunks(members), content_type="application/zip", headers=attachment(name))
 
 
 def _chunks(members: Iterable[Member]) -> Iterator[bytes]:
-    archive, taken = ZipStream(), Counter[str]()
+    # Some unpackers cannot find the end of a member whose size follows it, unless it is deflated.
+    archive, taken = ZipStream(compress_type=ZIP_DEFLATED, compress_level=1), Taken(())
     for path, content in members:
-        archive.add(content, _free(path, taken))
+        safe = "/".join(path_parts(path.replace("\0", ""))) or "_"
+        if path.endswith("/"):
+            archive.mkdir(safe)
+        else:
+            archive.add(content, taken.claim(safe))
         yield from archive.all_files()
     yield from archive.footer()
-
-
-def _free(path: str, taken: Counter[str]) -> str:
-    wanted = free = PurePosixPath(*path_parts(path.replace("\0", "")) or ["_"])
-    key = str(wanted).casefold()
-    while taken[str(free).casefold()]:
-        taken[key] += 1
-        free = wanted.with_stem(f"{wanted.stem} ({taken[key]})")
-    taken[str(free).casefold()] = 1
-    return str(free)

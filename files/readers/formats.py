@@ -49,7 +49,7 @@ def _fill(draft: Draft, kind: str, data: bytes, depth: int = 0) -> None:
     if kind == "docx":
         from files.readers import docx
 
-        docx.read(data, draft, partial(_embed, depth=depth + 1))
+        docx.read(data, draft, partial(embed, depth=depth + 1))
     elif kind == "doc":
         from files.readers import doc
 
@@ -77,8 +77,8 @@ def _fill(draft: Draft, kind: str, data: bytes, depth: int = 0) -> None:
         raise refusals.is_archive()
 
 
-def _embed(data: bytes, draft: Draft, depth: int) -> None:
-    """A document that a .docx includes whole. Its notes stay where it stands."""
+def embed(data: bytes, draft: Draft, depth: int = 1) -> None:
+    """Read a document that a .docx includes whole. Its notes stay where it stands."""
     if depth > limits.MAX_NESTING:
         raise refusals.nested_too_deep()
     fragment = data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
