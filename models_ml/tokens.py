@@ -5,12 +5,14 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models_ml.card import BILSTM, ModelCard, read_card, read_json
 from models_ml.encoders.base import ModelError
+from models_ml.encoders.hub import PIECE_FILES
 from models_ml.text import clean, head_and_tail, segment
 
 Row = list[int]
@@ -85,10 +87,8 @@ class PieceTokenizer(Tokenizer):
     """A Hugging Face model's own word pieces."""
 
     def __init__(self, path: Path, card: ModelCard) -> None:
-        import tokenizers
-
         try:
-            self.pieces = tokenizers.Tokenizer.from_file(str(path))
+            self.pieces = _read_pieces(path)
         except Exception as error:  # The library raises nothing narrower.
             raise ModelError(f"{path} is missing or damaged. Give a model that has a fast tokenizer.") from error
         self.path, self.max_tokens, self.fold_case = path, card.max_tokens, card.fold_case
@@ -121,9 +121,20 @@ class PieceTokenizer(Tokenizer):
         return rows
 
     def save(self, folder: Path) -> None:
-        for name in (PIECES, "tokenizer_config.json", "special_tokens_map.json"):
+        for name in PIECE_FILES:
             if (self.path.parent / name).is_file():
                 (folder / name).write_bytes((self.path.parent / name).read_bytes())
+
+
+def _read_pieces(path: Path) -> Any:
+    import tokenizers
+
+    words, settings = path.with_name("vocab.txt"), path.with_name("tokenizer_config.json")
+    if path.is_file() or not words.is_file():
+        return tokenizers.Tokenizer.from_file(str(path))
+    # Many Chinese BERTs were published with only their list of word pieces.
+    lowercase = read_json(settings).get("do_lower_case", True) if settings.is_file() else True
+    return tokenizers.Tokenizer.from_str(tokenizers.BertWordPieceTokenizer(str(words), lowercase=lowercase).to_str())
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:

@@ -14,20 +14,8 @@ from django.core.files import File
 from files import store
 from files.errors import UserError, gettext_noop
 from models_ml.card import CARD, ModelCard
+from models_ml.encoders.hub import MODEL_FILES
 
-# Nothing else is stored or unpacked, so neither a pickle nor a path of the zip's choosing reaches a disk.
-PARTS = (
-    "model.safetensors",
-    "projection.safetensors",
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-    "vocabulary.json",
-    "dictionary.txt",
-    "sentence_bert_config.json",
-    "1_Pooling/config.json",
-)
 MOST_GIGABYTES = 4
 
 BAD_ZIP = gettext_noop("The model's zip is damaged or encrypted, or is not a zip. Make it again from the folder.")
@@ -37,7 +25,7 @@ TOO_LARGE = gettext_noop("A model may take at most %(gigabytes)s GB.")
 
 def pack(folder: Path, card: ModelCard, save: store.Saver) -> str:
     """Store the folder, and give its key."""
-    parts = [part for part in PARTS if (folder / part).is_file()]
+    parts = [part for part in MODEL_FILES if part != CARD and (folder / part).is_file()]
     _require_size(sum((folder / part).stat().st_size for part in parts))
     with tempfile.TemporaryFile() as file:
         with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
@@ -48,12 +36,12 @@ def pack(folder: Path, card: ModelCard, save: store.Saver) -> str:
 
 
 def unpack(file: IO[bytes], target: Path) -> None:
-    """Write out the model that a zip holds, at its top or in a folder."""
+    """Write out the model that a zip holds, at its top or in a folder. No name of the zip's own is used."""
     try:
         with zipfile.ZipFile(file) as archive:
             members = {PurePosixPath(member.filename.replace("\\", "/")): member for member in archive.infolist()}
             root = _root(list(members))
-            wanted = {part: members[root / part] for part in (CARD, *PARTS) if root / part in members}
+            wanted = {part: members[root / part] for part in MODEL_FILES if root / part in members}
             _require_size(sum(member.file_size for member in wanted.values()))
             for part, member in wanted.items():
                 (target / part).parent.mkdir(parents=True, exist_ok=True)

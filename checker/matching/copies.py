@@ -18,6 +18,9 @@ from models_ml.encoders import ModelError
 
 T = TypeVar("T")
 
+# A fresh copy that will not load is not damaged, and fetching it over and over would not help.
+_fetched: set["ModelCopy"] = set()
+
 
 @dataclass(frozen=True)
 class ModelCopy:
@@ -52,7 +55,7 @@ class ModelCopy:
 
     def load(self, loader: Callable[..., T], device: str) -> T:
         """`loader` is `load_encoder` or `load_reranker`."""
-        if self.file and (self.cache / "model").is_dir():
+        if self.file and self not in _fetched and (self.cache / "model").is_dir():
             try:
                 return loader(self.location(), self.cache, device=device)
             except ModelError:
@@ -68,6 +71,7 @@ class ModelCopy:
                 with store.open_file(self.file) as file:
                     unpack(file, Path(draft, "model"))
                 Path(draft, "model").rename(folder)
+                _fetched.add(self)
         except UserError as error:
             raise ModelError(f"{self.name}: {error}") from error
 

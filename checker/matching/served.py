@@ -37,11 +37,11 @@ class StageFailed(Exception):
         self.timed_out = timed_out
 
 
-def in_time(work: Callable[[], T]) -> T:
+def in_time(work: Callable[[], T], *, patience: int = 1) -> T:
     """Run work that makes no query. Past the time limit it goes on unwatched, so a slow first load is not lost."""
     future = _stages.submit(work)
     try:
-        return future.result(settings.MATCHING_STAGE_SECONDS)
+        return future.result(patience * settings.MATCHING_STAGE_SECONDS)
     except TimeoutError as error:
         future.cancel()
         raise StageFailed(timed_out=True) from error

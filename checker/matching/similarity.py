@@ -43,7 +43,8 @@ def compare_texts(text_a: str, text_b: str, *, with_probability: bool = False) -
     require_text(text_b)
     lineup, texts = Lineup.current(), [text.encode(errors="replace").decode() for text in (text_a, text_b)]
     try:
-        comparison = in_time(lambda: _compare(lineup, texts))
+        # No stage before this one could answer, so it is given time for a model's first export.
+        comparison = in_time(lambda: _compare(lineup, texts), patience=6)
     except StageFailed as failure:
         raise Unavailable(LOADING if failure.timed_out else NO_MODEL) from failure
     if not with_probability:

@@ -14,9 +14,9 @@ from models_ml.card import read_card, write_card
 from models_ml.encoders import samples
 from models_ml.encoders.base import ModelError
 from models_ml.encoders.direct import DirectExport, is_plain_bert
+from models_ml.encoders.hub import TOKENIZER_FILES
 from models_ml.encoders.lean import load_lean, write_lean
 from models_ml.encoders.manifest import GRAPH, Manifest, fingerprint, sample_rows
-from models_ml.tokens import DICTIONARY, PIECES, VOCABULARY
 
 
 def export(source: Path, target: Path, precision: str) -> None:
@@ -24,7 +24,7 @@ def export(source: Path, target: Path, precision: str) -> None:
     with ThreadPoolExecutor(1) as pool:
         identity = pool.submit(fingerprint, source, card)
         write_card(target, card)
-        for name in (PIECES, VOCABULARY, DICTIONARY):
+        for name in TOKENIZER_FILES:
             if (source / name).is_file():
                 shutil.copyfile(source / name, target / name)
         write_lean(target)

@@ -7,12 +7,22 @@ from models_ml.encoders.base import ModelError
 
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 WEIGHTS, PROJECTION = "model.safetensors", "projection.safetensors"
-# Pickled weights can run code when loaded, so they are never fetched.
-WANTED = ["*.json", "vocab.txt", "merges.txt", "*.model", WEIGHTS, "*_Dense/*.safetensors"]
-UNWANTED = ["onnx/*", "openvino/*", "unigram.json"]
+PIECE_FILES = ("tokenizer.json", "vocab.txt", "tokenizer_config.json", "special_tokens_map.json")
+TOKENIZER_FILES = (*PIECE_FILES, "vocabulary.json", "dictionary.txt")
+# All that is ever fetched, stored or read. Pickled weights can run code when loaded, so they are not among them.
+MODEL_FILES = (
+    WEIGHTS,
+    PROJECTION,
+    *TOKENIZER_FILES,
+    "duizhao.json",
+    "config.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+)
 
 
-def model_folder(name_or_folder: str | Path, cache: Path | None = None) -> Path:
+def model_folder(name_or_folder: str | Path) -> Path:
     """The folder with the model's files. The network is used only if there is no copy on this machine.
 
     Downloads go to Hugging Face's own cache (`HF_HOME`), which outlives a data folder.
@@ -31,13 +41,13 @@ def _from_hub(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        folder = Path(snapshot_download(name, allow_patterns=WANTED, ignore_patterns=UNWANTED, local_files_only=True))
+        folder = Path(snapshot_download(name, allow_patterns=list(MODEL_FILES), local_files_only=True))
         if (folder / WEIGHTS).is_file():
             return folder
     except OSError:
         pass  # Not downloaded yet, or only in part.
     try:
-        return Path(snapshot_download(name, allow_patterns=WANTED, ignore_patterns=UNWANTED))
+        return Path(snapshot_download(name, allow_patterns=list(MODEL_FILES)))
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         raise ModelError(
             f"The model {name} is not a folder on this machine and could not be downloaded ({type(error).__name__}). "

@@ -6,6 +6,7 @@ that has its characters, so those pieces are left out until such a text arrives,
 
 import json
 import re
+import tempfile
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -21,9 +22,17 @@ PLACEHOLDER = "\u0400"
 
 
 class LeanTokenizer(PieceTokenizer):
+    def __init__(self, folder: Path) -> None:
+        self.card = read_card(folder)
+        super().__init__(folder / LEAN_PIECES, self.card)
+        # Read now, because the folder may be replaced while a worker runs.
+        self.description = (folder / PIECES).read_bytes()
+
     @cached_property
     def full(self) -> Tokenizer:
-        return load_tokenizer(self.path.parent)
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, PIECES).write_bytes(self.description)
+            return PieceTokenizer(Path(scratch, PIECES), self.card)
 
     def bare(self, texts: Sequence[str]) -> list[Row]:
         if any(RARE.search(clean(text, fold_case=self.fold_case)) for text in texts):
@@ -41,5 +50,4 @@ def write_lean(folder: Path) -> None:
 
 
 def load_lean(folder: Path) -> Tokenizer:
-    path = folder / LEAN_PIECES
-    return LeanTokenizer(path, read_card(folder)) if path.is_file() else load_tokenizer(folder)
+    return LeanTokenizer(folder) if (folder / LEAN_PIECES).is_file() else load_tokenizer(folder)

@@ -10,7 +10,7 @@ import numpy as np
 from models_ml.card import CROSS_ENCODER, ModelCard, read_json
 from models_ml.distances import Vectors, cosine, probability, unit
 from models_ml.encoders import samples
-from models_ml.encoders.hub import PROJECTION, WEIGHTS
+from models_ml.encoders.hub import PIECE_FILES, PROJECTION, WEIGHTS
 from models_ml.tokens import DICTIONARY, PIECES, VOCABULARY, PieceTokenizer, Row, Tokenizer
 
 MANIFEST, GRAPH = "manifest.json", "model.onnx"
@@ -39,7 +39,8 @@ def fingerprint(folder: Path, card: ModelCard) -> str:
     """Covers everything that decides a vector, and nothing else: not the folder's name, nor its scores."""
     settings = [TEXT_VERSION, card.kind, card.max_tokens, card.fold_case, card.pooling, card.network]
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
-    for name in (WEIGHTS, PROJECTION, "config.json", PIECES, VOCABULARY, DICTIONARY):
+    pieces = (PIECES,) if (folder / PIECES).is_file() else PIECE_FILES
+    for name in (WEIGHTS, PROJECTION, "config.json", *pieces, VOCABULARY, DICTIONARY):
         if (folder / name).is_file():
             with (folder / name).open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

@@ -10,6 +10,8 @@ from models_ml.encoders.lean import load_lean
 from tests import helpers
 from tests.encoders import tiny
 
+pytestmark = pytest.mark.once
+
 TEXTS = [helpers.RIVER, helpers.RIVER_REWORDED, helpers.BEES, helpers.HONEST * 5, "怎么退款", "1234567890" * 4, "……"]
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from models_ml import distances
 
+pytestmark = pytest.mark.once
+
 
 def test_worked_example():
     a, b = np.float32([1, 0]), np.float32([0.6, 0.8])

@@ -9,6 +9,8 @@ from models_ml.encoders.serving import DualEncoder
 from models_ml.networks import load_network
 from tests.encoders import tiny
 
+pytestmark = pytest.mark.once
+
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 TEXTS = tiny.random_texts(90)
 

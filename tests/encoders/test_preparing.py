@@ -17,6 +17,8 @@ from models_ml.encoders.hub import model_folder
 from models_ml.encoders.manifest import fingerprint
 from tests.encoders import tiny
 
+pytestmark = pytest.mark.once
+
 LOAD = """
 import logging, pathlib, sys
 logging.basicConfig(level="INFO")

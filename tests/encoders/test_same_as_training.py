@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import transformers
 
 from models_ml.distances import cosine, probability
 from models_ml.encoders import ModelError, load_encoder, load_reranker
@@ -9,7 +10,11 @@ from models_ml.encoders.cpu import OnnxRunner
 from models_ml.encoders.exporting import export
 from models_ml.encoders.serving import DualEncoder, Reranker
 from models_ml.networks import load_network
+from models_ml.text import clean
+from models_ml.tokens import load_tokenizer
 from tests.encoders import tiny
+
+pytestmark = pytest.mark.once
 
 TEXTS = tiny.random_texts(40, longest=80)
 
@@ -27,7 +32,20 @@ def first_token(folder):
     return folder
 
 
+def word_list_only(folder):
+    (tiny.transformer(folder) / "tokenizer.json").unlink()
+    (folder / "vocab.txt").write_text("\n".join(["[CLS]", "[PAD]", "[SEP]", "[UNK]", *tiny.CHARACTERS]))
+    return folder
+
+
+def test_a_list_of_word_pieces_is_read_as_transformers_reads_it(tmp_path):
+    original = transformers.AutoTokenizer.from_pretrained(word_list_only(tmp_path))
+    texts = [clean(text) for text in tiny.random_texts(50)]
+    assert load_tokenizer(tmp_path).encode(texts) == original(texts)["input_ids"]
+
+
 MODELS = {
+    "word list only": word_list_only,
     "bert": tiny.transformer,
     "with a language-model head": lambda folder: tiny.transformer(folder, head="ForMaskedLM"),
     "xlm-roberta": lambda folder: tiny.transformer(folder, "XLMRoberta"),

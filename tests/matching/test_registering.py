@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from checker.matching import archive
+from checker.matching import archive, copies
 from checker.matching.copies import ModelCopy
 from checker.models import TrainedModel
 from files import store
@@ -44,6 +44,7 @@ def test_an_uploaded_model_is_prepared_from_the_store(administrator, client_of, 
 def test_a_damaged_copy_is_fetched_again(register):
     copy = ModelCopy.of(model := register("small"))
     copy.location()
+    copies._fetched.clear()  # As in a worker that has been started since.
     (copy.cache / "model" / "tokenizer.json").unlink()
     assert copy.load(load_encoder, "cpu").fingerprint == model.fingerprint
 
