@@ -8,15 +8,17 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from checker.assignments.staging import discard_staged
 from checker.checks.manage import delete_checks
 from checker.jobs.lease import Lease
-from checker.models import Check, Policy, Worker
+from checker.models import Check, Policy, StagedFile, Worker
 from files import audit
 from files.errors import UserError
 
 logger = logging.getLogger(__name__)
 
 STEP_CHECKS = 100
+STAGED_FOR = timedelta(days=30)
 
 
 def expired_checks(days: int) -> QuerySet[Check]:
@@ -30,6 +32,7 @@ def tidy(lease: Lease) -> bool:
             delete_checks(Check.objects.filter(pk__in=some))
             audit.record(None, "check.expire", f"{len(some)} checks older than {days} days")
             return True
+        discard_staged(StagedFile.objects.filter(created__lt=timezone.now() - STAGED_FOR))
         SessionStore.clear_expired()
         Worker.objects.filter(seen__lt=Now() - timedelta(days=1)).delete()
     return False

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.forms import Form
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
@@ -19,7 +19,7 @@ from checker.permissions import checkable_libraries, visible_checks
 from files.assets import ASSETS
 from files.errors import UserError
 from files.selection import documents_in
-from files.web import Request, done, explain, form_page
+from files.web import Request, done, explain, form_page, ids_of
 
 
 def upload(request: Request) -> HttpResponse:
@@ -39,7 +39,7 @@ def paste(request: Request) -> HttpResponse:
 def from_files(request: Request) -> HttpResponse:
     """Shows the options for a selection from the file manager; the check starts when those come back."""
     sent = request.POST or request.GET
-    documents = documents_in(request.user, _ids(sent, "documents"), _ids(sent, "folders"))
+    documents = documents_in(request.user, ids_of(sent, "documents"), ids_of(sent, "folders"))
     if not documents:
         messages.warning(request, gettext("Select at least one of your files to check."))
         return redirect("files")
@@ -50,7 +50,7 @@ def from_files(request: Request) -> HttpResponse:
             yield from (replace(work, name=folder + work.name) for work in submit.kept([document]))
 
     form = BatchForm(request.user, *(_sent(request) if "sensitivity" in request.POST else ()))
-    selection = [(name, value) for name in ("documents", "folders") for value in _ids(sent, name)]
+    selection = [(name, value) for name in ("documents", "folders") for value in ids_of(sent, name)]
     return _check_page(request, form, "kept", works, paths=[path for path, _ in documents], selection=selection)
 
 
@@ -113,10 +113,3 @@ def _page(
 
 def _sent(request: Request) -> tuple[Any, ...]:
     return (request.POST, request.FILES) if request.method == "POST" else ()
-
-
-def _ids(sent: QueryDict, name: str) -> list[int]:
-    values = sent.getlist(name)
-    if not all(value.isdecimal() and len(value) < 19 for value in values):
-        raise Http404
-    return [int(value) for value in values]

@@ -13,7 +13,7 @@ from checker.management.output import result_line
 from checker.models import Policy
 from checker.models.checks import Sensitivity
 from files.errors import UserError
-from files.readers.plain import decode
+from files.readers.plain import decode, tidy
 
 
 class Command(DocumentCommand):
@@ -46,7 +46,7 @@ class Command(DocumentCommand):
 
 def _read_pairs(file: Path) -> list[tuple[Path, Path]]:
     pairs = []
-    for number, line in enumerate(decode(file.read_bytes()).splitlines(), 1):
+    for number, line in enumerate(tidy(decode(file.read_bytes())).split("\n"), 1):
         names = [cell.strip().strip('"').replace("\\", "/") for cell in line.split("\t") if cell.strip()]
         if len(names) == 2:
             pairs.append((file.parent / names[0], file.parent / names[1]))
