@@ -1,6 +1,7 @@
 """All settings. Those that a site may change come from the environment: see docs/deployment.md."""
 
 import os
+from importlib.metadata import distribution
 from typing import Any
 
 import dj_database_url
@@ -37,6 +38,11 @@ SECURE_REDIRECT_EXEMPT = [r"^health$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _https else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+# The site speaks no TLS itself, so https means a proxy.
+PROXIES = environment.number("DUIZHAO_PROXIES", 1 if _https else 0)
+MAX_UPLOAD_MB = environment.number("DUIZHAO_MAX_UPLOAD_MB", 4096)
+SUBMISSION_LIMIT = environment.number("DUIZHAO_SUBMISSION_LIMIT", 600)
+CSRF_FAILURE_VIEW = "plagiarism_site.security.refusals.forgery"
 
 # Database, broker and file store
 
@@ -106,12 +112,17 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "plagiarism_site.security.middleware.Headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "plagiarism_site.security.middleware.ApiTokens",
+    # These two come before the forgery check, which reads the body.
+    "plagiarism_site.security.middleware.Limits",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "plagiarism_site.accounts.middleware.OwnPasswordFirst",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -135,12 +146,14 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+# The API reference's scripts. As an installed app, ninja would be imported by every command.
+STATICFILES_DIRS = [ASSETS / "static", str(distribution("django-ninja").locate_file("ninja/static"))]
 WHITENOISE_USE_FINDERS = True
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -155,7 +168,12 @@ TIME_ZONE = os.environ.get("DUIZHAO_TIME_ZONE") or "Asia/Shanghai"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "plagiarism_site.security.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

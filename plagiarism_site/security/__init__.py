@@ -1,0 +1,1 @@
+"""What guards every request, and the pages that say why one was refused."""
