@@ -29,7 +29,7 @@ class Line:
 
 ORDERS = {
     "name": lambda line: (line.username or line.name, line.work.pk),
-    # Those without a figure need a look as much as the highest.
+    # Those that failed need a look as much as the highest.
     "ratio": lambda line: (line.work.usable, -(line.ratio or 0), line.username or line.name),
     "class": lambda line: (-(line.cross_ratio or 0), line.username or line.name),
     "time": lambda line: -line.work.created.timestamp(),
@@ -62,8 +62,8 @@ class ClassList:
         self.ratios = [line.ratio for line in self.lines if line.ratio is not None]
 
     @property
-    def mean(self) -> float | None:
-        return sum(self.ratios) / len(self.ratios) if self.ratios else None
+    def highest_within(self) -> float | None:
+        return max((line.cross_ratio for line in self.lines if line.cross_ratio is not None), default=None)
 
     @property
     def highest(self) -> float | None:

@@ -1,17 +1,21 @@
 """The pairs and groups of a cross-checked batch."""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import F, FloatField
+from django.db.models.functions import Cast
 from django.urls import reverse
 
 from checker.assignments.roster import telling_parts, without_common_folders
 from checker.models import Batch, Quote
 
 Shares = Mapping[tuple[int, int], float]
+
+MOST_SHARES = 100_000
 
 
 @dataclass(frozen=True)
@@ -48,20 +52,30 @@ def documents_of(batch: Batch) -> dict[int, Document]:
     fields = ("name", "author__first_name", "author__username", "author_name", "sha256", "pk", "characters")
     rows = sorted(batch.checks.values_list(*fields), key=lambda row: [value or "" for value in row[:5]])
     parts = telling_parts(without_common_folders([row[0] for row in rows]))
+    people = Counter(full_name for full_name, _ in {row[1:3] for row in rows})
     documents = {}
-    for part, (name, *names, _, pk, characters) in zip(parts, rows, strict=True):
-        author = next(filter(None, names), "")
+    for part, (name, full_name, username, given_name, _, pk, characters) in zip(parts, rows, strict=True):
+        author = full_name or username or given_name
+        if full_name and people[full_name] > 1:
+            author = f"{full_name} {username}"
         documents[pk] = Document(pk, author or part, name, author, characters)
     return documents
 
 
-def shares_of(batch: Batch, documents: Mapping[int, Document]) -> Shares:
-    """For each (a, b), the share of a's checked characters that is found in b. Deleted documents drop out."""
+def shares_of(batch: Batch, documents: Mapping[int, Document]) -> tuple[Shares, bool]:
+    """For each (a, b), the share of a's checked characters that is found in b, and whether those are all.
+
+    Deleted documents drop out. Where a large class all share a passage, only the largest shares are given.
+    """
     by_key = {f"batch:{pk}": pk for pk in documents}
     sizes = {pk: document.characters for pk, document in documents.items() if document.characters}
-    quotes = Quote.objects.filter(report__in=batch.checks.values("pk"), characters__gt=0)
-    rows = quotes.values_list("report", "origin", "characters").iterator(chunk_size=10_000)
-    return {(pk, by_key[key]): count / sizes[pk] for pk, key, count in rows if key in by_key and pk in sizes}
+    quotes = Quote.objects.filter(report__in=batch.checks.values("pk"), origin__startswith="batch:", characters__gt=0)
+    rows = quotes.values_list("report", "origin", "characters")
+    if not (complete := not quotes[MOST_SHARES:].exists()):
+        share = Cast("characters", FloatField()) / F("report__subject__characters")
+        rows = rows.order_by(share.desc(), "pk")[:MOST_SHARES]
+    shares = {(pk, by_key[key]): count / sizes[pk] for pk, key, count in rows if key in by_key and pk in sizes}
+    return shares, complete
 
 
 def ranked_pairs(shares: Shares, order: Iterable[int]) -> list[Pair]:

@@ -15,11 +15,11 @@ Point = tuple[int, int]
 BANDS = 10
 RING_MOST = 10  # Lines between more documents than this cannot be followed.
 RING_WIDTH = 380
-RADIUS = 66
+RADIUS = 60
 GRID_MOST = 40  # Beyond this a row stands for several documents.
 CELL = 15
 GRID_MARGIN = 140
-LABEL_COLUMNS = 17  # In Latin letters; a Han character takes two.
+LABEL_COLUMNS = 16  # In Latin letters; a Han character takes two.
 
 
 @dataclass(frozen=True)

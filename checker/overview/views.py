@@ -44,7 +44,8 @@ def batch_overview(request: Request, pk: int) -> HttpResponse:
 
 def _sharing(request: Request, batch: Batch) -> dict[str, Any]:
     documents = documents_of(batch)
-    pairs = ranked_pairs(shares_of(batch, documents), documents)
+    shares, complete = shares_of(batch, documents)
+    pairs = ranked_pairs(shares, documents)
     least = least if (least := request.GET.get("least")) in LEAST_PERCENT else USUAL_LEAST
     groups = groups_of(pairs, int(least) / 100)
     number_of = {document: number for number, group in enumerate(groups, 1) for document in group}
@@ -60,6 +61,7 @@ def _sharing(request: Request, batch: Batch) -> dict[str, Any]:
         listed = [pair for pair in listed if pair.first in named or pair.second in named]
     page = page_of(request, listed)
     return {
+        "partial": not complete,
         "least": least,
         "leasts": LEAST_PERCENT,
         "pair_count": len(pairs),

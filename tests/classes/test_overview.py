@@ -86,3 +86,13 @@ def test_the_page_waits_for_the_batch_and_is_its_owners_alone(owner, stranger, a
     assert "Checked 1 of 2" in overview(client_of(owner), batch).text
     checks[1].delete()
     assert overview(client_of(owner), batch).context["pair_count"] == 0
+
+
+def test_beyond_the_limit_the_largest_shares_are_kept_and_none_is_shown_as_nothing(owner, client_of, monkeypatch):
+    monkeypatch.setattr("checker.overview.pairs.MOST_SHARES", 2)
+    batch, checks = make_batch(owner, ["a", "b", "c"], {(0, 1): 5, (1, 0): 80, (2, 0): 60, (1, 2): 70})
+    Check.objects.filter(pk=checks[2].pk).update(characters=60)
+    page = overview(client_of(owner), batch)
+    assert [pair.share for pair in page.context["page"]] == [1, 0.8]
+    assert "only the most alike" in page.text
+    assert '<td class="number">0.0%' not in page.text

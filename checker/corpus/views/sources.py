@@ -16,6 +16,7 @@ from checker.corpus.views.frame import frame, tell_added
 from checker.jobs.kinds import READ
 from checker.jobs.queue import unserved_queues
 from checker.models import Library, Source
+from checker.operations import erasure
 from checker.permissions import managed_libraries, readable_libraries
 from checker.roles import administrators_only
 from files import audit
@@ -118,8 +119,6 @@ def edit_source(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def erase_source(request: Request, pk: int) -> HttpResponse:
     source = _source(managed_libraries(request.user), pk)
-    from checker.operations import erasure
-
     erasure.erase_source(source, by=request.user)
     messages.success(request, gettext("The source has been erased, and its excerpts blanked in every report."))
     return redirect("library", source.library_id)
