@@ -1,6 +1,7 @@
 """What a model folder says about itself. Reading it needs neither the weights nor PyTorch."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ CARD = "duizhao.json"
 BERT, BILSTM, CROSS_ENCODER, FUSION = "bert", "bilstm", "cross-encoder", "fusion"
 KINDS = (BERT, BILSTM, CROSS_ENCODER, FUSION)
 MOST_TOKENS = 512
+POOLING_FLAG = re.compile(r"pooling_mode_(.+?)(?:_tokens?)?")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ def _inferred(folder: Path) -> ModelCard:
 
     config, sentence = read_json(folder / "config.json"), optional("sentence_bert_config.json")
     classifies = any(name.endswith("ForSequenceClassification") for name in config.get("architectures") or [])
+    pooling = _pooling(folder, optional("1_Pooling/config.json"))
     limits = (
         MOST_TOKENS,
         sentence.get("max_seq_length"),
@@ -70,5 +73,20 @@ def _inferred(folder: Path) -> ModelCard:
         max_tokens=int(min(limit for limit in limits if limit)),
         # A model that was trained on cased text is given cased text.
         fold_case=bool(sentence.get("do_lower_case")),
-        pooling="cls" if optional("1_Pooling/config.json").get("pooling_mode_cls_token") else "mean",
+        pooling=pooling,
     )
+
+
+def _pooling(folder: Path, config: dict[str, Any]) -> str:
+    """Refuses a sentence-transformers model with steps that are not run here, whose vectors would silently differ."""
+    modules = read_json(folder / "modules.json") if (folder / "modules.json").is_file() else []
+    steps = {module["type"].rpartition(".")[2] for module in modules} - {"Transformer", "Pooling", "Normalize"}
+    # Older versions write a flag for each mode, and newer ones the mode's name.
+    flags = [found[1] for name, on in config.items() if on and (found := POOLING_FLAG.fullmatch(name))]
+    mode = "+".join(flags) or str(config.get("pooling_mode", "mean"))
+    if steps or mode not in ("mean", "cls"):
+        raise ModelError(
+            f"The model in {folder} uses {', '.join(sorted(steps)) or f'{mode} pooling'}, which is not supported. "
+            "Choose an encoder with mean or first-token pooling and no further layers."
+        )
+    return mode

@@ -115,9 +115,8 @@ def _columns(names: Sequence[str]) -> list[int] | None:
     if a is not None and b is not None:
         if label is not None:
             return [a, b, label]
-        if len(keys) == 3 and (keys[2].isdigit() or keys[2] in LABEL_WORDS):
-            return None  # The pair "a", "b" and its label.
-        return [a, b]
+        # "sentence 1" and "sentence 2" can also be a pair, but then a label follows them.
+        return None if len(keys) == 3 and (keys[2].isdigit() or keys[2] in LABEL_WORDS) else [a, b]
     return [0, 1, 2] if label == 2 and len(keys) == 3 and keys[2] not in LABEL_WORDS else None
 
 
@@ -151,7 +150,7 @@ def _table_rows(text: str, suffix: str) -> Iterator[Cells]:
     # Titles and notes may stand above a header. They fill one cell, so they cannot be pairs.
     start = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
     columns = _columns(rows[start][1]) if rows else None
-    if not columns:
+    if not columns or rows[start][1] in (["a", "b"], ["A", "B"]):  # Without a label column, these may be a pair.
         yield from rows
         return
     header = rows[start][1]

@@ -18,6 +18,7 @@ TAG = re.compile(r"""</?([a-z][a-z0-9:]*)(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*
 INLINE_TAGS = frozenset({"a", "b", "em", "font", "i", "mark", "span", "strong", "sub", "sup", "u"})
 # ASCII only, because Chinese text follows an address without a space.
 URL = re.compile(r"(?:(?:https?|ftp)://|\bwww\.)[!#-;=?-~]+", re.I | re.ASCII)
+MEANINGFUL = re.compile(r"[^\W_]+|(?<=\d)[.:/*-](?=\d)|[+#%=]")
 
 
 def clean(text: str, *, fold_case: bool = True) -> str:
@@ -33,7 +34,7 @@ def clean(text: str, *, fold_case: bool = True) -> str:
 
 def identity(text: str) -> str:
     """A key that two spellings of one text share, whatever their spacing, punctuation, width and case."""
-    return "".join(filter(str.isalnum, clean(text))) or text
+    return "".join(MEANINGFUL.findall(clean(text))) or text
 
 
 def cut(text: str, dictionary: tuple[str, ...] = ()) -> list[str]:

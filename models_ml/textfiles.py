@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from models_ml.errors import InputError
 
 # Left to guess freely, the detector takes short Chinese files for Korean or Japanese ones.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 WORKBOOK_OR_DOCUMENT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 
 
@@ -20,11 +20,15 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     if data.startswith(WORKBOOK_OR_DOCUMENT):
         raise InputError(f"{path} is not a text file. Save it as CSV UTF-8 or as plain text.")
-    # Dictionaries and tables look like noise to the detector, so only a failure to decode rules an encoding out.
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if decoded is None:
-        raise InputError(f"The encoding of {path} was not recognised. Save it as UTF-8.")
-    return re.sub(r"\r+\n|\r", "\n", str(decoded).removeprefix("\ufeff"))
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, compat_names=False)[
+        "encoding"
+    ]
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: the text is damaged or oddly encoded. Save it as UTF-8.") from error
+    return re.sub(r"\r+\n|\r", "\n", text.removeprefix("\ufeff"))
 
 
 def read_dictionary(path: Path) -> list[str]:

@@ -11,6 +11,7 @@ from models_ml.errors import InputError
 from models_ml.networks import Network
 from models_ml.progress import progress_bar, say
 from models_ml.training.checkpoint import Checkpoint, Progress
+from models_ml.training.interruption import deferred_interruption
 from models_ml.training.objectives import Objective
 from models_ml.training.runtime import mixed_precision, seed_everything
 from models_ml.training.settings import Settings
@@ -58,10 +59,13 @@ class Loop:
         order = np.random.default_rng([self.settings.seed, epoch]).permutation(len(self.objective))
         batches = np.array_split(order, self.steps_per_epoch)
         done = self.progress.step - (epoch - 1) * self.steps_per_epoch
-        for chosen in progress_bar(batches[done:], f"Epoch {epoch}/{self.epochs}", done=done):
-            self._step(chosen.tolist())
-            if time.monotonic() - self.saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-                self._save()
+        with deferred_interruption() as interrupted:
+            for chosen in progress_bar(batches[done:], f"Epoch {epoch}/{self.epochs}", done=done):
+                self._step(chosen.tolist())
+                if interrupted.is_set() or time.monotonic() - self.saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save()
+                if interrupted.is_set():
+                    raise KeyboardInterrupt
 
     def _step(self, chosen: list[int]) -> None:
         seed_everything(self.settings.seed, self.progress.step)
@@ -82,10 +86,10 @@ class Loop:
         return min((self.progress.step + 1) / warm_up, (total - self.progress.step) / (total - warm_up + 1))
 
     def _close_epoch(self, epoch: int) -> None:
-        progress, criterion = self.progress, self.validation.criterion
+        progress, merit = self.progress, self.validation.merit
         loss, progress.loss_sum = progress.loss_sum / self.steps_per_epoch, 0.0
         scores = self._validate(f"Epoch {epoch}, loss {loss:.4f}")
-        if epoch == 1 or scores[criterion] > progress.history[progress.best_epoch - 1][criterion]:
+        if epoch == 1 or merit(scores) > merit(progress.history[progress.best_epoch - 1]):
             progress.best_epoch = epoch
             self.best = {name: value.detach().cpu().clone() for name, value in self.weights.items()}
         progress.history.append({"loss": loss, **scores})

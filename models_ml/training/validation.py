@@ -19,6 +19,10 @@ class Validation:
     criterion: str
     """The score that picks the best epoch; higher is better."""
 
+    def merit(self, scores: dict[str, float]) -> tuple[float, float]:
+        """P@1 over a few queries is often tied, and MRR then decides."""
+        return scores[self.criterion], scores.get("mrr", 0.0)
+
 
 def on_pairs(network: Network, pairs: Sequence[Pair], scale: Scale, *, ranking: bool) -> Validation:
     task = RankingTask.of(pairs, scale) if ranking else None
