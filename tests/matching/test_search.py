@@ -155,3 +155,12 @@ def test_odd_queries_and_an_empty_library(ask, owner, query):
     assert not ask(query).failed
     empty = helpers.make_library("Empty", {}, readable=True)
     assert search_library(user=owner, library=empty.pk, query=query).results == []
+
+
+def test_a_host_whose_index_is_behind_says_so_and_catches_up(ask, settings, monkeypatch):
+    started = threading.Event()
+    monkeypatch.setattr("checker.matching.recall._catch_up", started.set)
+    settings.MATCHING_STAGE_SECONDS = 0
+    with pytest.raises(served.Unavailable, match="still taking in"):
+        ask("支付密码")
+    assert started.wait(60)
