@@ -32,7 +32,8 @@ class Counter:
 
 def cited(text: str, quotations: Iterable[Span], citations: Iterable[Span]) -> list[Span]:
     """The quotations with a citation mark in a sentence of theirs, or directly after the last."""
-    quoted, marks = list(quotations), sorted(citations)
+    # Marks in a row, such as [1][2] or [1], [2], are one.
+    quoted, marks = list(quotations), union((start, end + 2) for start, end in citations)
     if not quoted or not marks:
         return []
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
@@ -41,10 +42,12 @@ def cited(text: str, quotations: Iterable[Span], citations: Iterable[Span]) -> l
         return bisect_left(ends, offset + 1)
 
     def sentence_of_mark(start: int) -> int:
-        # "Li (2019) wrote" opens a sentence; a number or a bracket after a full stop belongs to the one before.
-        while start and not text[start].isalpha() and text[start - 1] in " \t]），,":
+        """A number or a bracket belongs to what comes before it, even across a full stop."""
+        if text[start].isalpha():
+            return sentence(start)
+        while start and text[start - 1].isspace():
             start -= 1
-        return sentence(start if text[start].isalpha() else max(start - 1, 0))
+        return sentence(max(start - 1, 0))
 
     marked = sorted({sentence_of_mark(start) for start, _ in marks if start < len(text)})
 

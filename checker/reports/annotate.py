@@ -120,8 +120,8 @@ def _set_highlight(run: Element, colour: str) -> None:
 def _anchor(runs: list[Element], number: str) -> None:
     """A comment stays within one part, and cannot stand inside a text box: it goes on the run that holds the box."""
     root = runs[0].getroottree().getroot()
-    outermost = [[run, *run.iterancestors(W + "r")][-1] for run in runs if run.getroottree().getroot() is root]
-    free = [run for run, outer in zip(runs, outermost, strict=False) if run is outer] or outermost[:1]
+    free = [run for run in runs if run.getroottree().getroot() is root and not _holders(run)]
+    free = free or [_holders(runs[0])[-1]]
     first = free[0]
     note = next(first.iterancestors(W + "footnote", W + "endnote"), None)
     last = next(run for run in reversed(free) if note is None or note in run.iterancestors())
@@ -129,6 +129,10 @@ def _anchor(runs: list[Element], number: str) -> None:
     last.addnext(reference := last.makeelement(W + "r"))
     etree.SubElement(reference, W + "commentReference", {W + "id": number})
     last.addnext(last.makeelement(W + "commentRangeEnd", {W + "id": number}))
+
+
+def _holders(run: Element) -> list[Element]:
+    return list(run.iterancestors(W + "r"))
 
 
 def _comment(comments: Element, number: str, author: str, words: str) -> None:

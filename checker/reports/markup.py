@@ -1,5 +1,6 @@
 """Marked text as HTML. It is built here because a template would take seconds over a thesis."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -12,8 +13,8 @@ from checker.reports.edition import Edition, Run
 
 # The browser lays out only the blocks that are in view.
 BLOCK = 2_000
-# One for one, since the page's script counts characters.
-_CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(0xD800, 0xE000)), " ")
+# Replaced one for one, since the page's script counts characters.
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")
 
 Point = tuple[int, str]
 
@@ -34,7 +35,7 @@ def document_html(edition: Edition, runs: Sequence[Run]) -> SafeString:
         for at, flag in enumerate(edition.result.reading.flags[: wording.MOST_FLAGS])
     ]
     labels = {look: escape(str(label)) for look, label in wording.LOOKS.items()}
-    text, numbered = edition.text.translate(_CONTROLS), set()
+    text, numbered = _CONTROLS.sub(" ", edition.text), set()
     html, block_start = ['<div class="block"><p>'], 0
     for run, start, end, before in _pieces(text, runs, points):
         html.append(before)
@@ -78,7 +79,7 @@ def _mark(edition: Edition, run: Run, start: int, label: str, first: bool) -> st
 
 def marked_html(text: str, marks: Iterable[tuple[Span, str, str]]) -> SafeString:
     """Text with these spans each put in a tag with these attributes. They are in order, and overlap is dropped."""
-    text, html, at = text.translate(_CONTROLS), [], 0
+    text, html, at = _CONTROLS.sub(" ", text), [], 0
     for (start, end), tag, attributes in marks:
         if (start := max(start, at)) < end:
             html += escape(text[at:start]), f"<{tag} {attributes}>{escape(text[start:end])}</{tag}>"

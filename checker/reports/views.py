@@ -1,15 +1,14 @@
 """The report's page, its review, and the public page that verifies it."""
 
 import re
+import unicodedata
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,7 +18,6 @@ from checker.reports import viewer, wording
 from checker.reports.access import Reader, finished, get_finished, may_review
 from checker.reports.review import LONGEST_REASON, decide
 from files.errors import UserError
-from files.templatetags.display import percent
 from files.web import Request, explain
 
 # The number's alphabet has no O, I or L, so a reader who typed one saw a digit.
@@ -72,8 +70,9 @@ def review(request: Request, pk: int) -> HttpResponse:
     """Returns to the report with the same query, so that the viewer is as it was left."""
     check, posted = get_finished(request.user, pk), request.POST
     number = posted.get("match", "")
+    back = reverse("report", args=[pk], query=request.GET)
     try:
-        decision = decide(
+        decide(
             check,
             by=request.user,
             verdict=posted.get("verdict", ""),
@@ -84,10 +83,8 @@ def review(request: Request, pk: int) -> HttpResponse:
         )
     except UserError as error:
         messages.error(request, explain(error))
-    else:
-        messages.success(request, gettext("Recorded. The total is now %(ratio)s.") % {"ratio": percent(decision.ratio)})
-    query = urlencode({name: value for name, value in request.GET.items() if value})
-    return redirect(reverse("report", args=[pk]) + f"?{query}" * bool(query))
+        return redirect(back)
+    return redirect(f"{back}#viewer")
 
 
 @login_not_required
@@ -96,7 +93,7 @@ def review(request: Request, pk: int) -> HttpResponse:
 def verify(request: HttpRequest, number: str = "") -> HttpResponse:
     """For anyone who holds the number. It gives figures and settings, and no text or name of any kind."""
     typed = number or request.GET.get("number", "")[:100]
-    letters = re.sub(r"[^0-9A-Z]", "", typed.upper()).translate(_MISREAD)
+    letters = re.sub(r"[^0-9A-Z]", "", unicodedata.normalize("NFKC", typed).upper()).translate(_MISREAD)
     wanted = "-".join(re.findall(".{1,5}", letters))
     if not (check := finished(Check.objects.filter(report__number=wanted)).first()):
         return render(request, "reports/verify.html", {"typed": typed}, status=404 if typed else 200)

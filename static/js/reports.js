@@ -11,7 +11,7 @@
   const matches = new Map();
   for (const mark of text.querySelectorAll("mark")) {
     const { id, length } = mark.dataset;
-    if (!matches.has(id)) matches.set(id, { id, kind: mark.className, length: +length, marks: [], cells: [] });
+    if (!matches.has(id)) matches.set(id, { id, order: matches.size, kind: mark.className, length: +length, marks: [], cells: [] });
     matches.get(id).marks.push(mark);
   }
   for (const cell of viewer.querySelectorAll(".strip i")) matches.get(cell.dataset.id)?.cells.push(cell);
@@ -116,9 +116,7 @@
   }
 
   function step(by) {
-    const order = [...matches.values()];
-    const here = order.indexOf(current);
-    const onward = shown.filter((match) => (order.indexOf(match) - here) * by > 0);
+    const onward = current ? shown.filter((match) => (match.order - current.order) * by > 0) : [];
     const next = (onward.length ? onward : shown).at(by > 0 ? 0 : -1);
     if (next) choose(next.id);
   }

@@ -1,8 +1,10 @@
 """Results written by hand, so that a test knows every offset."""
 
-from checker.models import Check, Report
+import pypdfium2
+
+from checker.models import Assignment, Check, Report
 from checker.reports.result import Origin, Passage, Result, Setup
-from checker.reports.totals import totals
+from checker.reports.totals import KINDS, totals
 from files.readers.reading import Reading, Section
 
 SETUP = Setup("test-model", "standard", ("body",), (("Papers", 3),))
@@ -42,3 +44,35 @@ def stored(owner, result, **fields):
     Check.objects.filter(pk=check.pk).update(finished=check.created)
     Report.objects.create(subject=check, data=result.as_json())
     return Check.objects.get(pk=check.pk)
+
+
+def spread(text, count, sources=40):
+    """A result with so many matches at even steps, of every kind in turn, that cover two fifths of the text."""
+    origins, step = [origin(number) for number in range(1, sources + 1)], len(text) // count
+    matches = []
+    for at in range(count):
+        start, end, kind = at * step, at * step + step * 2 // 5, KINDS[at % 4]
+        excerpt = text[start:end] if kind == "verbatim" else text[start:end].replace("的", "之").replace("是", "为")
+        matches.append(
+            Passage(start, end, origins[at % sources].key, 0, len(excerpt), excerpt, kind, 0.9, 0.9, 0.4, 6.5)
+        )
+    edges = [len(text) * at // 8 for at in range(9)]
+    sections = tuple(Section("body", f"第 {at + 1} 章", edges[at], edges[at + 1], True) for at in range(8))
+    return result(text, matches, origins[:count], sections=sections)
+
+
+def official(reviewer, author, result, **fields):
+    assignment = Assignment.objects.get_or_create(reviewer=reviewer, title="Final papers")[0]
+    return stored(author, result, assignment=assignment, **fields)
+
+
+def pdf_pages(content):
+    """The text of each page, without its line breaks."""
+    document = pypdfium2.PdfDocument(content)
+    pages = ["".join(page.get_textpage().get_text_range().splitlines()) for page in document]
+    document.close()
+    return pages
+
+
+def pdf_text(content):
+    return "".join(pdf_pages(content))

@@ -27,6 +27,11 @@ def _rgb(colour: str) -> str:
     return " ".join(f"{part / 255:.3f}" for part in bytes.fromhex(colour))
 
 
+@cache
+def _zigzag(steps: int) -> str:
+    return "0 0.5 m " + " ".join(f"{1.8 * n:.1f} {0.5 - 1.3 * (n % 2):.1f} l" for n in range(1, steps + 1))
+
+
 def _printable(title: str) -> str:
     return "".join(character if character.isprintable() else " " for character in title[:200])
 
@@ -110,9 +115,7 @@ class Paper:
         if style == "double":
             self._stroke(f"{self._across(x, end, y - 0.5)} {self._across(x, end, y + 0.8)}", colour, 0.45)
         elif style == "wavy":
-            steps = range(1, int((end - x) / 1.8) + 1)
-            zigzag = " ".join(f"{x + 1.8 * n:.1f} {PAGE_HEIGHT - y + 0.5 - 1.3 * (n % 2):.1f} l" for n in steps)
-            self._stroke(f"{x:.1f} {PAGE_HEIGHT - y + 0.5:.1f} m {zigzag}", colour, 0.55, "1 j")
+            self._stroke(_zigzag(int((end - x) / 1.8)), colour, 0.55, f"1 j 1 0 0 1 {x:.2f} {PAGE_HEIGHT - y:.2f} cm")
         else:
             dashes = {"solid": "", "dashed": "[3.2 1.8] 0 d", "dotted": "[0.8 1.4] 0 d"}[style]
             self._stroke(self._across(x, end, y), colour, weight, dashes)
