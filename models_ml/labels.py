@@ -29,6 +29,8 @@ class Scale:
         low, high = float(labels.min()), float(labels.max())
         if low == high:
             low, high = (0.0, high) if high > 0 else (low, 1.0)
+        if similar_from is None and high > 1:
+            _require_graded(pairs, high)
         if similar_from is not None and not low < similar_from <= high:
             raise InputError(f"--similar-from must be above {low:g} and at most {high:g}, the range of the labels.")
         return cls(low, high, (low + high) / 2 if similar_from is None else similar_from)
@@ -52,6 +54,15 @@ class Scale:
             raise InputError(
                 f"{what} must have both similar and different pairs. Add more, or let prepare_pairs add some."
             )
+
+
+def _require_graded(pairs: Sequence[Pair], high: float) -> None:
+    """On a scale of 0 to 5, another file's 1 for "similar" would be read as nearly unrelated."""
+    highest: dict[str, float] = {}
+    for pair in pairs:
+        highest[pair.file] = max(highest.get(pair.file, 0), pair.label or 0)
+    if binary := [file for file, label in highest.items() if label == 1]:
+        raise InputError(f"The labels in {binary[0]} go up to 1, but others up to {high:g}. Use one scale for all.")
 
 
 class Families:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 from django.utils.module_loading import import_string
 
@@ -25,6 +25,12 @@ SIMILAR_FROM_HELP = "the lowest label that counts as similar (default: the middl
 
 class ModelCommand(BaseCommand):
     requires_system_checks: list[str] = []
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        """Files and matchers may follow options, which argparse otherwise refuses."""
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign, assignment]
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

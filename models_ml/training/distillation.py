@@ -16,7 +16,7 @@ from models_ml.networks import BiLstmEncoder
 from models_ml.progress import progress_bar
 from models_ml.tokens import SPECIAL_WORDS
 
-SENTENCE_END = re.compile(r"(?<=[。！？；!?．])|(?<=[^\d\s]\.)(?=\s|[一-鿿])|\n")
+SENTENCE_END = re.compile(r"(?<=[。！？；!?．])|(?<=[^\d\s]\.)(?=\s|[一-鿿])|[\n\t]")
 FEWEST_LETTERS, MOST_CHARACTERS = 6, 200
 FEWEST_SENTENCES = 20
 TEXTS_PER_CALL = 512
@@ -36,7 +36,7 @@ def sample_sentences(texts: Iterable[str], limit: int, seed: int) -> list[str]:
     if len(kept) < FEWEST_SENTENCES:
         raise InputError(
             f"Distillation found {len(kept)} sentences. It needs {FEWEST_SENTENCES} to run, and tens of thousands "
-            "to do well. Import a corpus first, or give text files."
+            "to do well. Import a corpus first, check the library's name, or give .txt files."
         )
     return heapq.nsmallest(limit, kept, key=draw)
 

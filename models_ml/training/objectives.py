@@ -148,6 +148,8 @@ def labelled_objective(network: Network, pairs: Sequence[Pair], scale: Scale, se
         raise InputError(
             "Every training pair has the same label. Let prepare_pairs add different pairs, or use --loss triplet."
         )
+    if settings.loss == "contrastive":
+        scale.require_both(pairs, "The training data")
     if isinstance(network, CrossEncoder):
         return CrossObjective(network, pairs, scale, settings)
     return PairObjective(network, pairs, scale, settings)

@@ -8,7 +8,7 @@ from models_ml.evaluation.ranking import RankingTask
 from models_ml.labels import Scale
 from models_ml.matchers.base import Hit
 from models_ml.matchers.fusion import STARTER_PAIRS
-from models_ml.pairs import Pair
+from models_ml.pairs import Pair, read_pairs
 from tests.training import toy
 
 pytestmark = pytest.mark.once
@@ -58,7 +58,7 @@ def test_a_model_worse_than_the_one_in_use_fails_and_yardsticks_do_not(train, be
         toy.run("evaluate", test, bert, "--report", tmp_path / "report.html")
     assert "Regression in" in (tmp_path / "report.html").read_text(encoding="utf-8")
     with pytest.raises(CommandError, match="tfidf: spearman fell"):
-        toy.run("evaluate", test, "tfidf --baseline current")
+        toy.run("evaluate", test, "--baseline current tfidf")
 
 
 def test_the_threshold_comes_from_the_validation_data(tmp_path):
@@ -79,5 +79,5 @@ def test_the_report_draws_each_matcher_and_keeps_text_as_text(tmp_path, capsys):
     assert page.count("<svg") == 3 and "<script>" not in page and "&lt;script&gt;" in page
     assert results[1]["matcher"].startswith("bm25 (k1 ")
     assert (results[0]["roc"][0], results[0]["roc"][-1]) == ([0, 0], [1, 1])
-    assert sum(map(sum, results[0]["histogram"].values())) == 160
+    assert sum(map(sum, results[0]["histogram"].values())) == len(read_pairs(STARTER_PAIRS))
     assert "also in the training data" in capsys.readouterr().err

@@ -99,3 +99,9 @@ def test_grades_fall_in_four_equal_ranges():
     pairs = [Pair("a", "b", label) for label in (0, 1, 2, 3, 4, 5)]
     assert Scale.of(pairs).classes(pairs).tolist() == [3, 3, 2, 1, 0, 0]
     assert Scale.of(pairs).similar(pairs).tolist() == [False] * 3 + [True] * 3
+
+
+def test_files_on_different_scales_are_not_mixed(tmp_path):
+    (tmp_path / "graded.tsv").write_text("甲\t乙\t5\n丙\t丁\t1\n", encoding="utf-8")
+    with pytest.raises(CommandError, match=r"starter_pairs\.tsv go up to 1, but others up to 5"):
+        toy.run("prepare_pairs", STARTER_PAIRS, tmp_path / "graded.tsv", "--output", tmp_path / "out")

@@ -48,8 +48,6 @@ class Command(ModelCommand):
         with workspace(Path(output)) as work:
             pairs = read_all(files)
             if options["feedback"]:
-                if any(pair.label not in (0, 1) for pair in pairs):
-                    raise InputError("Feedback is labelled 0 or 1, so it cannot be mixed with graded pairs.")
                 pairs += [Pair(a, b, float(y), file="feedback") for a, b, y in import_string(settings.FEEDBACK_PAIRS)()]
             if not pairs:
                 raise InputError(
