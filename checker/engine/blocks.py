@@ -14,7 +14,7 @@ from checker.engine.normalise import HAN_WEIGHT
 from checker.engine.prose import Prose
 from checker.engine.single import Corpus
 
-CONTEXT = 2  # Sentences of the document on either side of the seeds,
+CONTEXT = 4  # Sentences of the document on either side of the seeds,
 MARGIN = 1100  # and the source's text on either side of theirs, in Latin letters.
 LONGEST = 40  # Sentences of the document in one block,
 LONGEST_EXCERPT = 12_000  # and characters of the source.

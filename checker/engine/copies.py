@@ -13,7 +13,7 @@ from checker.engine.intervals import union
 from checker.engine.prose import Prose
 
 SHORTEST_RUN = 20  # Letters or Han characters.
-FEWEST_WORDS = 10  # The equivalent where words are spaced. A Han character is a word too.
+FEWEST_WORDS = 12  # The equivalent where words are spaced. A Han character is a word too.
 LONGEST_STOCK = 135  # In Latin letters: 45 Han characters, or about 25 English words.
 UNRELATED_HOLDERS = 4
 WIDESPREAD_RARITY = 8.5  # Wording that many sources hold is stock if it is no rarer than this,

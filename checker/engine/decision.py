@@ -6,37 +6,37 @@ from pathlib import Path
 
 import numpy as np
 
+from checker.engine.scorer import Scorer
 from checker.engine.terms import Rarities
-from checker.engine.trees import Forest
 from files.assets import ASSETS
 
 SHIPPED = ASSETS / "fixtures" / "decision.npz"
-STAGES = ("gate", "link", "passage")
+STAGES = ("gate", "edges", "passage")
 
 
 @dataclass(frozen=True)
 class Decision:
     rarities: Rarities
-    gate: Forest  # Is a link worth the encoder's time?
-    link: Forest  # Does it belong to a reused passage?
-    passage: Forest  # Was this chain of links reused?
+    gate: Scorer  # Is a passage worth the encoder's time?
+    edges: Scorer  # Does a sentence in or beside it belong to it?
+    passage: Scorer  # Was the passage reused?
 
     def save(self, file: Path) -> None:
-        forests = {
+        scorers = {
             f"{stage}.{field.name}": getattr(getattr(self, stage), field.name)
             for stage in STAGES
-            for field in fields(Forest)
+            for field in fields(Scorer)
         }
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_suffix(".part.npz")  # A worker may be reading the old one.
-        np.savez_compressed(draft, rarities=self.rarities, **forests)
+        np.savez_compressed(draft, rarities=self.rarities, **scorers)
         draft.replace(file)
 
 
 def load(file: Path) -> Decision:
     with np.load(file, allow_pickle=False) as arrays:
-        forests = [Forest(*(arrays[f"{stage}.{field.name}"] for field in fields(Forest))) for stage in STAGES]
-        return Decision(arrays["rarities"], *forests)
+        scorers = [Scorer(*(arrays[f"{stage}.{field.name}"] for field in fields(Scorer))) for stage in STAGES]
+        return Decision(arrays["rarities"], *scorers)
 
 
 @cache

@@ -1,18 +1,19 @@
 """Find what a text shares with a corpus, or with one other text. docs/accuracy.md explains the method."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from checker.engine import blocks, copies, decision, template
+from checker.engine import blocks, copies, decision, stages, template
 from checker.engine.decision import Decision
 from checker.engine.findings import Findings, Overlap, Scope, Sensitivity, Span
 from checker.engine.index import Found, load_lexicon
 from checker.engine.intervals import subtract, union
 from checker.engine.meaning import CachedEncoder, Meaning
 from checker.engine.prose import Prose, Vocabulary
+from checker.engine.scorer import Scorer
 from checker.engine.single import Corpus, SingleSource
-from checker.engine.stages import Study
+from checker.engine.stages import Candidate
 from checker.engine.verdict import Verdict
 from models_ml.encoders import Encoder
 
@@ -47,9 +48,11 @@ class Detector:
         report(0.0)
         verdict, found = begin(text, index, self.vocabulary, spans, scope)
         reworded: list[Overlap] = []
-        for study in studies(verdict.document, found, index):
-            report(0.1 + 0.8 * study.blocks[0].first / len(verdict.document.sentences))
-            reworded += [piece for piece in self._judge(study) if piece.confidence >= THRESHOLDS[sensitivity]]
+        waiting = blocks.gather(verdict.document, found, index)
+        while batch := list(islice(waiting, BLOCKS_AT_ONCE)):
+            report(0.1 + 0.8 * batch[0].first / len(verdict.document.sentences))
+            pieces = self._judge(list(stages.propose(verdict.document, batch)))
+            reworded += [piece for piece in pieces if piece.confidence >= THRESHOLDS[sensitivity]]
         report(0.9)
         findings = verdict.findings(reworded, self.meaning.embed)
         report(1.0)
@@ -71,10 +74,30 @@ class Detector:
     def template_spans(self, text: str, template_text: str) -> list[Span]:
         return template.template_spans(text, template_text)
 
-    def _judge(self, study: Study) -> list[Overlap]:
-        gate = self.model.gate.probability(study.compare())
-        evidence = study.chain(self.model.link.probability(study.read(gate, self.meaning)))
-        return study.overlaps(self.model.passage.probability(evidence)) if evidence else []
+    def _judge(self, candidates: list[Candidate]) -> list[Overlap]:
+        """Each stage spends more on fewer candidates."""
+        candidates = _likely(candidates, self.model.gate)
+        stages.read(candidates, self.meaning)
+        candidates = _likely(candidates, self.model.passage)
+        redrawn = [
+            passage
+            for candidate, evidence in zip(candidates, stages.members(candidates, self.meaning), strict=True)
+            for passage in stages.redraw(candidate, self.model.edges.probability(evidence))
+        ]
+        stages.read(redrawn, self.meaning)
+        return [
+            each.overlap(chance) for each, chance in zip(redrawn, _chances(redrawn, self.model.passage), strict=True)
+        ]
+
+
+def _chances(candidates: list[Candidate], scorer: Scorer) -> list[float]:
+    return scorer.probability(stages.table(candidates)).tolist() if candidates else []
+
+
+def _likely(candidates: list[Candidate], scorer: Scorer) -> list[Candidate]:
+    return [
+        each for each, chance in zip(candidates, _chances(candidates, scorer), strict=True) if chance >= stages.GATE
+    ]
 
 
 def begin(
@@ -90,12 +113,6 @@ def begin(
     document = Prose(_blank(text, holes), vocabulary) if holes else whole
     runs = copies.checked_runs(document, found.runs)
     return Verdict(document, whole, checked, corpus, copies.as_overlaps(runs)), Found(runs, found.leads)
-
-
-def studies(document: Prose, found: Found, corpus: Corpus) -> Iterator[Study]:
-    waiting = blocks.gather(document, found, corpus)
-    while batch := list(islice(waiting, BLOCKS_AT_ONCE)):
-        yield Study(document, batch)
 
 
 def _blank(text: str, holes: list[Span]) -> str:

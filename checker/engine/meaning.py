@@ -58,16 +58,9 @@ class Meaning:
             file.parent.mkdir(parents=True, exist_ok=True)
             np.savetxt(file, self._cosines)
 
-    def rescale(self, cosines: NDArray[np.float32], foreign: NDArray[np.bool_]) -> NDArray[np.float32]:
-        """`foreign` marks the cosines between two languages, which have a scale of their own."""
-        scaled = np.interp(cosines, self._cosines[0], _LANDMARKS)
-        if foreign.any():
-            scaled = np.where(foreign, np.interp(cosines, self._cosines[1], _LANDMARKS), scaled)
-        return scaled.astype(np.float32)
-
-    def likeness(self, ours: list[str], theirs: list[str], foreign: NDArray[np.bool_]) -> NDArray[np.float32]:
-        vectors = self.embed(ours + theirs)
-        return self.rescale((vectors[: len(ours)] * vectors[len(ours) :]).sum(axis=1), foreign)
+    def rescale(self, cosines: NDArray[np.float32], foreign: bool) -> NDArray[np.float32]:
+        """Cosines between two languages have a scale of their own."""
+        return np.asarray(np.interp(cosines, self._cosines[int(foreign)], _LANDMARKS), np.float32)
 
 
 def _measure(embed: Embed) -> NDArray[np.float64]:

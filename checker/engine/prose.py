@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from checker.engine import terms
+from checker.engine.findings import Span
 from checker.engine.index import Lexicon
 from checker.engine.index.letters import pack
 from checker.engine.index.profiles import Vectors
@@ -23,15 +23,6 @@ class Vocabulary:
     lexicon: Lexicon
 
 
-@dataclass(frozen=True)
-class Bags:
-    """The distinct terms of each sentence."""
-
-    sentences: NDArray[np.int64]  # Never decreasing.
-    found: terms.Terms
-    totals: NDArray[np.float32]  # (level, sentence): their summed rarity.
-
-
 class Prose:
     """A document, or an excerpt that begins at `offset` in a source. All its own offsets are into `text`."""
 
@@ -44,7 +35,6 @@ class Prose:
         self.terms = terms.extract(self.normal)
         self.vocabulary = vocabulary
         self.rarities = vocabulary.rarities
-        self._packed = pack(self.normal)
         self._han = np.concatenate([[0], np.cumsum(self.normal.codes >= FIRST_HAN)])
 
     @cached_property
@@ -72,23 +62,14 @@ class Prose:
         return np.asarray(HAN_WEIGHT * (self._han[last] - self._han[first]) / np.maximum(self.sentence_sizes, 1))
 
     @cached_property
-    def bags(self) -> Bags:
-        count = len(self.sentences)
-        owners = np.repeat(np.arange(count, dtype=np.int64), np.diff(self.cuts))
-        keys = distinct((owners << 32 | self.terms).ravel())
-        owners, found = keys >> 32, keys.astype(np.uint32)
-        slots = terms.level(found).astype(np.int64) * count + owners
-        totals = np.bincount(slots, terms.weigh(found, self.rarities), len(terms.LEVELS) * count)
-        return Bags(owners, found, totals.reshape(len(terms.LEVELS), count).astype(np.float32) + 1)
-
-    @cached_property
     def glosses(self) -> Vectors:
         """Each sentence's dictionary meaning."""
-        return self.gloss(self.sentences)
+        first, last = self.sentence_letters.T.copy()
+        return self.vocabulary.lexicon.meaning(pack(self.normal), first, last)
 
-    def gloss(self, spans: NDArray[np.int32]) -> Vectors:
-        first, last = self.normal.offsets.searchsorted(spans).T.copy()
-        return self.vocabulary.lexicon.meaning(self._packed, first, last)
+    def extent(self, first: int, stop: int) -> Span:
+        """From the start of one sentence to the end of the one before `stop`."""
+        return int(self.sentences[first, 0]), int(self.sentences[stop - 1, 1])
 
     def sentence(self, number: int) -> str:
         start, end = self.sentences[number].tolist()
@@ -116,11 +97,3 @@ class Prose:
         reach = 3 if self.han(start, end) > 0.5 else 1  # The last phrases run on past its end.
         found = self.terms[terms.WORD :, words.start : max(words.stop - reach, words.start + 1)]
         return float(terms.weigh(found, self.rarities).mean())
-
-
-def distinct(values: NDArray[Any]) -> NDArray[Any]:
-    """`np.unique`, which hashes, takes several times as long on arrays like ours."""
-    values = np.sort(values)
-    keep = np.ones(len(values), np.bool_)
-    keep[1:] = values[1:] != values[:-1]
-    return values[keep]

@@ -6,7 +6,7 @@ from checker.engine.findings import Scope
 from checker.engine.index import Found, Lexicon, shared_runs
 from checker.engine.index.leads import find_leads
 from checker.engine.index.letters import Prepared
-from checker.engine.index.neighbours import View
+from checker.engine.index.neighbours import views_of
 from checker.engine.index.segment import Member, build_segment
 
 
@@ -25,7 +25,7 @@ class SingleSource:
 
     def search(self, text: str, scope: Scope) -> Found:
         segment = build_segment([Member(0, 0, Prepared.of(self._text))], self._lexicon)
-        views = [view for view in [View(segment, segment.visible(scope))] if view.sentences.any()]
+        views = views_of([segment], scope)
         return Found(shared_runs(text, self._text), find_leads(Prepared.of(text), views, self._lexicon))
 
     def text(self, source: int, start: int = 0, end: int | None = None) -> str:

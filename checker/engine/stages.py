@@ -1,65 +1,93 @@
-"""The evidence for rewording, stage by stage. Checking and fitting both go through here."""
+"""From blocks to passages, in three stages with a model after each. Checking and fitting both go through here."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from checker.engine import links, passages
+from checker.engine import semantics
 from checker.engine.blocks import Block
-from checker.engine.findings import Overlap
-from checker.engine.links import Floats
+from checker.engine.evidence import REACH, Pairing, Range
+from checker.engine.findings import Overlap, Span
+from checker.engine.grids import Floats, Grid, Rectangle
 from checker.engine.meaning import Meaning
-from checker.engine.passages import Candidate
 from checker.engine.prose import Prose
+from checker.engine.trimming import trim
 
-GATE = 0.06  # A link that is less likely than this on cheap evidence is dropped,
-CERTAIN = 0.98  # and one that is likelier than this needs no encoder.
-LINK = 0.35  # Links from this probability on are chained into passages.
+FLOOR = (11.0, 3.5)  # The least score of a rectangle worth describing: within a language, and between two.
+GATE = 0.03  # A passage that is less likely than this is dropped before more is spent on it.
+MEMBER = 0.45  # How likely a sentence at a passage's edge must be to stay,
+HOLE = 0.2  # and how unlikely one inside it to be left out.
 
 
 @dataclass
-class Study:
-    """Some blocks of a document, and what is known of them so far. Call the methods in order."""
+class Candidate:
+    pairing: Pairing
+    evidence: dict[str, float]
 
-    document: Prose
-    blocks: list[Block]
-    candidates: list[Candidate] = field(default_factory=list)
+    def overlap(self, confidence: float) -> Overlap:
+        block, ours, theirs = self.pairing.grid.block, self.pairing.ours, self.pairing.theirs
+        span = trim(ours.side.prose, ours.span, block.excerpt, theirs.span)
+        start, end = (block.excerpt.offset + at for at in trim(block.excerpt, theirs.span, ours.side.prose, ours.span))
+        return Overlap(*span, block.source, start, end, "paraphrase", confidence)
 
-    def compare(self) -> dict[str, Floats]:
-        """The cheap evidence on every link."""
-        self.links, self.evidence = links.compare(self.document, self.blocks)
-        return self.evidence
 
-    def read(self, gate: Floats, meaning: Meaning) -> dict[str, Floats]:
-        """The evidence on the links that pass the gate, with the encoder's on the doubtful ones."""
-        found, self.passed = self.links, np.flatnonzero(gate >= GATE)
-        doubtful = self.passed[gate[self.passed] < CERTAIN]
-        likeness = (gate >= CERTAIN).astype(np.float32)
-        likeness[doubtful] = meaning.likeness(
-            [self.document.sentence(row) for row in found.row[doubtful]],
-            [self.blocks[found.block[link]].excerpt.sentence(found.column[link]) for link in doubtful],
-            self.evidence["foreign"][doubtful] > 0,
-        )
-        self.evidence |= found.surroundings("gate", gate) | found.surroundings("encoder", likeness)
-        return {name: values[self.passed] for name, values in self.evidence.items()}
+def propose(document: Prose, blocks: Iterable[Block]) -> Iterator[Candidate]:
+    for block in blocks:
+        grid = Grid(document, block)
+        found = [(Pairing(grid, rectangle), score) for rectangle, score in grid.rectangles(min(FLOOR))]
+        for pairing, score in found:
+            if score >= FLOOR[pairing.foreign]:
+                beside = [other for near, other in found if near is not pairing and _apart(near, pairing) <= 1]
+                context = {"score": np.log(score), "beside": np.log1p(max(beside, default=0) / FLOOR[pairing.foreign])}
+                yield Candidate(pairing, pairing.wording | context)
 
-    def chain(self, chances: Floats) -> dict[str, Floats]:
-        """The evidence on each candidate passage. `chances` are for the links that `read` described."""
-        self.evidence["chance"] = np.zeros(len(self.links), np.float32)
-        self.evidence["chance"][self.passed] = chances
-        self.candidates = list(passages.chain(self.document, self.blocks, self.links, self.evidence["chance"], LINK))
-        rows = [passages.describe(self.document, candidate, self.links, self.evidence) for candidate in self.candidates]
-        return {name: np.array([row[name] for row in rows], np.float32) for name in (rows[0] if rows else ())}
 
-    def overlaps(self, confidences: Floats) -> list[Overlap]:
-        """The candidates in their sources' own offsets."""
-        return [
-            Overlap(
-                *each.span,
-                each.block.source,
-                *(each.block.excerpt.offset + at for at in each.source_span),
-                kind="paraphrase",
-                confidence=confidence,
-            )
-            for each, confidence in zip(self.candidates, confidences.tolist(), strict=True)
-        ]
+def _apart(a: Pairing, b: Pairing) -> int:
+    return max(a.ours.low - b.ours.high, b.ours.low - a.ours.high)
+
+
+def table(candidates: Sequence[Candidate]) -> dict[str, Floats]:
+    return {name: np.array([each.evidence[name] for each in candidates], np.float32) for name in candidates[0].evidence}
+
+
+def read(candidates: list[Candidate], meaning: Meaning) -> None:
+    """Add the encoder's evidence to each candidate's."""
+    for candidate, reading in zip(
+        candidates, semantics.read([each.pairing for each in candidates], meaning), strict=True
+    ):
+        candidate.evidence |= reading.whole()
+
+
+def members(candidates: list[Candidate], meaning: Meaning) -> list[dict[str, Floats]]:
+    """For each candidate, the evidence on the sentences in and beside it."""
+    pairings = [candidate.pairing for candidate in candidates]
+    readings = semantics.read(pairings, meaning, margin=1)
+    return [pairing.members() | reading.members(pairing) for pairing, reading in zip(pairings, readings, strict=True)]
+
+
+def redraw(candidate: Candidate, chances: Floats) -> list[Candidate]:
+    """The passages that the likely sentences make. `chances` has the rows that `members` gave."""
+    grid = candidate.pairing.grid
+    near, far = candidate.pairing.ours.widened(REACH), candidate.pairing.theirs.widened(REACH)
+    ours, theirs = np.split(chances, [near.high - near.low])
+    top, bottom = _likeliest(near, ours)
+    parts = _between_holes(ours[top - near.low : bottom - near.low], top)
+    if len(parts) > 1:
+        rectangles = [grid.best_for(*part) for part in parts]
+    else:
+        rectangles = [Rectangle(top, bottom, *_likeliest(far, theirs))]
+    return [Candidate(new := Pairing(grid, each), candidate.evidence | new.wording) for each in rectangles]
+
+
+def _likeliest(sentences: Range, chances: Floats) -> Span:
+    """The run of sentences that is expected to have the most text right and the least wrong."""
+    gains = np.concatenate([[0], np.cumsum(np.where(chances < HOLE, -0.1, chances - MEMBER) * sentences.sizes)])
+    lowest = np.minimum.accumulate(gains)[:-1]
+    stop = int((gains[1:] - lowest).argmax()) + 1
+    return sentences.low + int(gains[:stop].argmin()), sentences.low + stop
+
+
+def _between_holes(chances: Floats, first: int) -> list[Span]:
+    changes = np.flatnonzero(np.diff(chances >= HOLE, prepend=False, append=False)) + first
+    return list(zip(changes[::2].tolist(), changes[1::2].tolist(), strict=True))

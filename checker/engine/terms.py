@@ -41,13 +41,13 @@ def extract(normal: Normalised) -> Terms:
             stems = words.copy()
     pairs = _followed(words, 1)
     levels = np.stack([stems, np.where(han, pairs, words), np.where(han, _followed(pairs, 2), pairs)])
-    numbers = np.array(LEVELS, np.uint64)[:, None]
-    hashes = ((levels + (numbers << np.uint64(40))) * _MIX) >> np.uint64(34)
-    return np.asarray(hashes << np.uint64(2) | numbers, np.uint32)
+    levels += np.array(LEVELS, np.uint64)[:, None] << np.uint64(40)
+    return ((levels * _MIX) >> np.uint64(32)).astype(np.uint32)
 
 
-def level(terms: Terms) -> NDArray[np.uint32]:
-    return terms & np.uint32(3)
+def among(found: Terms, others: Terms) -> NDArray[np.bool_]:
+    others = np.sort(others)
+    return np.asarray(others.take(others.searchsorted(found), mode="clip") == found)
 
 
 def _followed(hashes: NDArray[np.uint64], step: int) -> NDArray[np.uint64]:

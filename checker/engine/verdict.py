@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
 from rapidfuzz.distance import Indel
 
-from checker.engine import copies, resolve, terms
+from checker.engine import copies, resolve
 from checker.engine.findings import Findings, Kind, Match, Overlap, Span
 from checker.engine.intervals import subtract, union
 from checker.engine.meaning import Embed
 from checker.engine.normalise import normalise
-from checker.engine.passages import among
 from checker.engine.prose import Prose
 from checker.engine.single import Corpus
+from checker.engine.trimming import shared_words
 from models_ml.distances import similarity
 
 VERBATIM = 0.985  # The share of letters in the same order.
@@ -121,13 +120,12 @@ class Verdict:
 
 def _kind(document: Prose, span: Span, source: Prose) -> tuple[Kind, float]:
     ours, theirs, han = document.letters(*span), source.normal.text, document.han(*span)
+    words = document.words(*span)
     if ours == theirs:
         return "verbatim", 1.0
     if abs(han - source.han(0, len(source.text))) > 0.5:
         return "translation", 0.3
-    level = terms.WORD if han > 0.5 else terms.PHRASE
-    pairs = among(document.terms[level, document.words(*span)], source.terms[level])
-    share = float((pairs | np.roll(pairs, 1)).mean()) if len(pairs) else 0.0
+    share = float(shared_words(document, span, source, (0, len(source.text))).sum()) / max(words.stop - words.start, 1)
     order = Indel.normalized_similarity(ours, theirs) if len(ours) <= _LONGEST_ALIGNED else share
     return "verbatim" if order >= VERBATIM else "edited" if share >= EDITED else "paraphrase", 0.99 * share
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from checker.engine import examples
 from checker.engine.findings import Entry, Scope
 from checker.engine.index import Index, Lexicon
+from checker.engine.sentences import split
 from checker.engine.single import Corpus, SingleSource
 
 
@@ -107,3 +108,33 @@ def own_passages(lexicon: Lexicon) -> Iterator[Example]:
             start, low = len(ours[0]), len(theirs[0])
             cases = [Case(start, start + len(ours[1]), 0, low, low + len(theirs[1]))] if ours[1] else []
             yield Example(name, source, "".join(ours), SingleSource("".join(theirs), lexicon), [""], cases)
+
+
+def own_patchwork(lexicon: Lexicon) -> Iterator[Example]:
+    """Reused sentences that alternate with the author's own on the same subject."""
+    for passage in examples.passages():
+        source = "".join(passage.source)
+        for name, reused in (("copied", passage.source), ("reworded", passage.reworded)):
+            yield _patchwork(f"{name} patchwork", source, passage.source, reused, passage.honest, lexicon)
+    for question in examples.questions():
+        original, own = _sentences(question.source), _sentences(question.honest[0])
+        for first in (0, 4):
+            reused = [" ".join(original[at : at + 2]) + " " for at in range(first, min(first + 6, len(original)), 2)]
+            yield _patchwork(
+                "copied patchwork", question.title, reused, reused, [f"{each} " for each in own[first:]], lexicon
+            )
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in split(text)]
+
+
+def _patchwork(
+    name: str, group: str, originals: list[str], reused: list[str], own: list[str], lexicon: Lexicon
+) -> Example:
+    text, source, cases = "", "", []
+    for original, piece, between in zip(originals, reused, own, strict=False):
+        text += between
+        cases.append(Case(len(text), len(text + piece), 0, len(source), len(source + original)))
+        text, source = text + piece, source + original
+    return Example(name, group, text, SingleSource(source, lexicon), [""], cases)
