@@ -15,11 +15,11 @@ LONGEST = 100 * HAN_WEIGHT  # Longer ones are cut between clauses.
 
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Fig", "Eq", "No", "vs", "al", r"e\.g", r"i\.e", "[A-Z]")
 _STOP = re.compile(
-    r"[。｡！？!?；.．]"
+    r"[。｡！？!?；;.．](?:(?<![;.．])|(?<=;)(?=\s*[\u2e80-\u9fff])|(?<!;)"  # One leading set makes the scan fast.
     r"(?!(?<=[.．])[0-9A-Za-z０-９Ａ-Ｚａ-ｚ,])"  # 3.14, www.example, "etc.,"
     r"(?!(?<=[0-9０-９][.．])\r?\n[0-9０-９])"  # A number cut by line wrapping
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-    + r"|;(?=\s*[\u2e80-\u9fff])"
+    + ")"
 )
 _CLAUSE = re.compile(r"[，,;：:]")
 _LINE = re.compile(r"\S[^\n\r\x0b\x0c\x85\u2028\u2029]*")

@@ -61,7 +61,7 @@ def test_copies_of_one_sentence_share_a_rank_and_crowd_out_nothing(make_index):
 @pytest.mark.parametrize("seed", range(4))
 def test_results_depend_on_the_sources_in_scope_and_on_nothing_else(make_index, monkeypatch, seed):
     monkeypatch.setattr("checker.engine.index.neighbours._LEAST_POSTINGS", 1)
-    monkeypatch.setattr("checker.engine.index.neighbours._EFFORT", np.array([1, 2]))
+    monkeypatch.setattr("checker.engine.index.leads._EFFORTS", np.full((2, 2), 5))
     rng = random.Random(seed)
     common = chinese(rng, 3)
     texts = [chinese(rng, rng.randint(0, 25)) + common * (rng.random() < 0.3) for _ in range(40)] + SOURCES

@@ -1,6 +1,9 @@
 """Leads: for each window of a document, the windows of the corpus that are most like it, in each language."""
 
+import math
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -15,6 +18,10 @@ KEPT = 4  # For each window and language
 FURTHER = 8  # Neighbours that are scored as well, to show how far the kept ones stand out
 MOST_COPIES = 32  # Of one lead's text, in other sources
 _BATCH = 2048  # Windows searched at once, which bounds the memory that a long document takes.
+_SMALLEST_BATCH = 256
+# For a sentence and a pair, in the same language and in the other. Heavy rewording leaves mostly common terms, and it
+# takes a pair's worth of those to tell; a translation keeps the rare ones.
+_EFFORTS = np.array([[60, 360], [60, 120]])
 
 LEAD = np.dtype(
     [(name, np.int64) for name in ("first", "last", "start", "end", "source", "source_start", "source_end", "rank")]
@@ -25,10 +32,19 @@ LEAD = np.dtype(
 
 def find_leads(document: Prepared, views: Sequence[View], lexicon: Lexicon) -> Array:
     """Rows of `LEAD`, ordered by window, language, rank and source."""
-    windows = np.arange(2 * len(document.spans) - 1 if views else 0)
-    batches = (windows[at : at + _BATCH] for at in range(0, len(windows), _BATCH))
-    found = [_leads(document, batch // 2, (batch + 1) // 2, views, lexicon, KEPT) for batch in batches]
-    return np.concatenate([np.empty(0, LEAD), *found])
+    if not views or not len(document.spans):
+        return np.empty(0, LEAD)
+
+    def search(windows: Array) -> Array:
+        return _leads(document, windows // 2, (windows + 1) // 2, views, lexicon, KEPT)
+
+    count = 2 * len(document.spans) - 1  # Sentences and pairs, in turn
+    threads = min(os.cpu_count() or 1, 4, count // _SMALLEST_BATCH + 1)
+    batches = np.array_split(np.arange(count), max(threads, math.ceil(count / _BATCH)))
+    if len(batches) == 1:
+        return search(batches[0])
+    with ThreadPoolExecutor(threads) as pool:
+        return np.concatenate(list(pool.map(search, batches)))
 
 
 def find_passages(query: Prepared, views: Sequence[View], lexicon: Lexicon, count: int) -> Array:
@@ -44,8 +60,16 @@ def _leads(
     cuts, paired = document.cuts.astype(np.int64), np.minimum(lasts - firsts, 1)
     windows = document.letters, cuts[firsts], cuts[lasts + 1]
     wording = lexicon.wording(*windows)
-    queries = _queries(wording, lexicon.translation(*windows), describe(*windows)[1])
-    best = nearest(views, queries, np.tile(paired, 2), kept + FURTHER)
+    chinese = describe(*windows)[1]
+    queries = _queries(wording, lexicon.translation(*windows), chinese)
+    best = nearest(
+        views,
+        queries,
+        np.concatenate([chinese, ~chinese]),
+        np.tile(paired, 2),
+        _EFFORTS[:, paired].ravel(),
+        kept + FURTHER,
+    )
 
     query, place = np.nonzero(best.scores)
     window = query % len(firsts)

@@ -12,10 +12,7 @@ from checker.engine.index.kernels import Array, find, inline, kernel, sort_pairs
 from checker.engine.index.profiles import Vectors
 from checker.engine.index.segment import GREATEST_SCALE, Segment
 
-# The postings that a sentence, and a pair, may follow for each square root of the number of sentences in scope.
-# Pairs get more because heavy rewording leaves mostly common terms, and it takes two sentences' worth to tell.
-_EFFORT = np.array([8, 48])
-_LEAST_POSTINGS = 2000
+_LEAST_POSTINGS = 1000
 _ONE = np.uint64(1)  # Unsigned indexes spare numba its test for negative ones.
 
 
@@ -29,6 +26,16 @@ class View:
     @cached_property
     def sentences(self) -> Array:
         return self.visible.repeat(np.diff(self.segment.sentence_starts))
+
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        """How many visible sentences are not Chinese, and how many are."""
+        chinese = int(np.count_nonzero(self.segment.chinese & self.sentences))
+        return int(np.count_nonzero(self.sentences)) - chinese, chinese
+
+    @cached_property
+    def scales(self) -> Array:
+        return self.segment.scales if self.visible.all() else self.segment.scales * self.sentences
 
     def postings(self, keys: Array) -> tuple[Array, Array]:
         """The range of postings of each of the sorted keys."""
@@ -55,27 +62,34 @@ class Best(NamedTuple):
     sentences: Array
 
 
-def nearest(views: Sequence[View], queries: Vectors, paired: Array, count: int) -> Best:
+def nearest(views: Sequence[View], queries: Vectors, chinese: Array, paired: Array, efforts: Array, count: int) -> Best:
     """Search for single sentences, or for pairs of them where `paired` is 1. `queries` has the index's own keys.
 
+    A query follows its `efforts` in postings for each cube root of the sentences in the language that it searches.
     Term frequencies are counted over the visible sources and ties go by content, so the result is that of an
     index of those sources alone, however it was put together.
     """
     keys, terms = _distinct(queries.keys)
     frequencies = sum((view.frequencies(keys) for view in views), np.zeros(len(keys), np.int64))
-    sentences = sum(np.count_nonzero(view.sentences) for view in views)
-    budgets = np.maximum(_LEAST_POSTINGS, _EFFORT[paired] * sentences**0.5)
+    sentences = np.sum([view.sizes for view in views], axis=0)[chinese.astype(int)]
+    budgets = np.maximum(_LEAST_POSTINGS, efforts * np.cbrt(sentences))
     chosen = _choose(queries.starts, frequencies[terms], queries.weights, budgets)
 
     keys, terms = _distinct(queries.keys[chosen])
-    queries = Vectors(starts_of(chosen)[queries.starts], terms, queries.weights[chosen])
+    starts = starts_of(chosen)[queries.starts]
+    queries = Vectors(starts, terms, _points(starts, queries.weights[chosen]))
     best = Best(*(np.zeros((len(paired), count), kind) for kind in (np.float32, np.uint64, np.int64, np.int64)))
     for number, view in enumerate(views):
         segment = view.segment
         lows, highs = view.postings(keys)
-        scales = segment.scales * view.sentences
-        _search(queries, paired, segment.postings, lows, highs, scales, segment.digests, number, best)
+        _search(queries, paired, segment.postings, lows, highs, view.scales, segment.digests, number, best)
     return best
+
+
+def _points(starts: Array, weights: Array) -> Array:
+    """The weights as whole numbers whose sum fits 16 bits, which keeps the sums in the processor's cache."""
+    rows = np.arange(len(starts) - 1).repeat(np.diff(starts))
+    return (weights / np.bincount(rows, weights)[rows] * 65_000).astype(np.uint16)
 
 
 def _distinct(keys: Array) -> tuple[Array, Array]:
@@ -132,23 +146,23 @@ def _search(
     best: Best,
 ) -> None:
     # Window `n` is summed at `n + 1`, which leaves room for the neighbours of the first and the last.
-    sums, hopeful = np.zeros(scales.shape[1] + 2, np.float32), np.empty(scales.shape[1] + 2, np.uint32)
+    sums, hopeful = np.zeros(scales.shape[1] + 2, np.uint16), np.empty(scales.shape[1] + 2, np.uint32)
     for query in range(len(paired)):
         pair, floor = paired[query], best.scores[query, -1]
-        bar = np.float32(floor / GREATEST_SCALE + 1e-9)  # No window with a lower sum can get among the best.
+        bar = max(1, int(floor / GREATEST_SCALE))  # No window with a lower sum can get among the best.
         count, work = 0, 0
         for item in range(queries.starts[query], queries.starts[query + 1]):
             held = postings[lows[queries.keys[item]] : highs[queries.keys[item]]]
-            count = _add(held, queries.weights[item], pair, bar, sums, hopeful, count)
+            count = _add(held, np.int64(queries.weights[item]), pair, bar, sums, hopeful, count)
             work += len(held)
         scale = scales[pair]
         for at in range(count):
-            window = np.int64(hopeful[at]) - 1
-            score = sums[window + 1] * scale[window]
+            window = np.int64(hopeful[at]) - 1  # -1 reads the last pair, whose scale is always 0.
+            score = _score(sums, scale, window)
             if score >= floor and score > 0 and not (pair and _overshadowed(sums, scale, window)):
                 _offer(best, query, score, digests[pair, window], view, window)
                 floor = best.scores[query, -1]
-        if work * 32 > len(sums):
+        if work * 64 > len(sums):
             sums[:] = 0
             continue
         for item in range(queries.starts[query], queries.starts[query + 1]):
@@ -157,33 +171,38 @@ def _search(
 
 
 @inline
-def _add(held: Array, weight: float, pair: int, bar: float, sums: Array, hopeful: Array, count: int) -> int:
+def _add(held: Array, weight: int, pair: int, bar: int, sums: Array, hopeful: Array, count: int) -> int:
     """Add a term's weight to the windows that hold it, and list those that it takes over the bar."""
     done = _ONE - _ONE
     for at in range(len(held)):
         sentence = np.uint64(held[at])
-        if pair and sentence != done:  # The pair that ends in this sentence has the term too.
-            count = _raise(sentence, weight, bar, sums, hopeful, count)
+        if pair:  # The pair that ends in this sentence has the term too, unless its first sentence gave it.
+            count = _raise(sentence, weight * (sentence != done), bar, sums, hopeful, count)
         done = sentence + _ONE
         count = _raise(done, weight, bar, sums, hopeful, count)
     return count
 
 
 @inline
-def _raise(place: Any, weight: float, bar: float, sums: Array, hopeful: Array, count: int) -> int:
+def _raise(place: Any, weight: int, bar: int, sums: Array, hopeful: Array, count: int) -> int:
     before = sums[place]
     after = sums[place] = before + weight
-    hopeful[np.uint64(count)] = place
-    return int(count + ((before < bar) & (after >= bar)))
+    if after >= bar and before < bar:
+        hopeful[count] = place
+        count += 1
+    return count
+
+
+@inline
+def _score(sums: Array, scale: Array, window: int) -> Any:
+    return np.float32(sums[window + 1] * scale[window])  # Rounded as it is stored, so that equal texts tie.
 
 
 @inline
 def _overshadowed(sums: Array, scale: Array, window: int) -> bool:
     """Whether a pair that shares a sentence with this one scores better."""
-    score = sums[window + 1] * scale[window]
-    return bool(
-        (window > 0 and sums[window] * scale[window - 1] >= score) or sums[window + 2] * scale[window + 1] > score
-    )
+    score = _score(sums, scale, window)
+    return bool((window > 0 and _score(sums, scale, window - 1) >= score) or _score(sums, scale, window + 1) > score)
 
 
 @inline

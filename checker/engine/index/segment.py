@@ -50,6 +50,7 @@ class Segment:
     letters: Array
     letter_starts: Array
     spans: Array
+    chinese: Array
     digests: Array  # Row 0 is for the sentence alone, row 1 for the sentence with the next.
     scales: Array  # Likewise. Corrects a score for length; 0 where the source has no next sentence.
     # The sentences that hold each term
@@ -142,6 +143,7 @@ def build_segment(members: Sequence[Member], lexicon: Lexicon) -> Segment:
         letters=letters,
         letter_starts=cuts,
         spans=np.concatenate([text.spans for text in texts]),
+        chinese=chinese,
         digests=np.stack([digests, has_next * (digests * np.uint64(3) + np.roll(digests, -1))]),
         scales=scales.astype(np.float32),
         term_keys=keys[term_starts[:-1]],
