@@ -1,6 +1,6 @@
 """The figures that help an administrator choose between models."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
@@ -8,18 +8,9 @@ from statistics import fmean, median
 from django.conf import settings
 
 from checker.models import Check, Policy, Trial
+from checker.overview.pictures import Bar, histogram
 
 RECENT_CHECKS = 1000
-BINS = 10
-
-
-@dataclass(frozen=True)
-class Bar:
-    low: int
-    high: int
-    count: int
-    height: int
-    """Percent of the tallest bar."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +30,9 @@ def recent_distributions() -> list[Distribution]:
         ratios[model or settings.MODEL].append(ratio or 0.0)
     mark = Policy.current().pass_mark / 100
     return [
-        Distribution(model, len(values), median(values), fmean(value > mark for value in values), _bars(values))
+        Distribution(model, len(values), median(values), fmean(value > mark for value in values), histogram(values))
         for model, values in ratios.items()
     ]
-
-
-def _bars(ratios: Sequence[float]) -> list[Bar]:
-    counts = Counter(min(int(ratio * BINS), BINS - 1) for ratio in ratios)
-    tallest, width = max(counts.values()), 100 // BINS
-    return [Bar(n * width, (n + 1) * width, counts[n], -(-100 * counts[n] // tallest)) for n in range(BINS)]
 
 
 @dataclass(frozen=True)

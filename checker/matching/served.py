@@ -84,7 +84,7 @@ class Lineup:
             if saved["fingerprints"] == [encoder.fingerprint, reranker and reranker.fingerprint]:
                 return Fusion(saved["weights"], saved["bias"])
         with _loading["fusion"]:
-            return _starter_fusion(encoder, reranker)
+            return _starter_fusion(self.encoder_copy, self.reranker_copy)
 
 
 @lru_cache(maxsize=1)
@@ -98,7 +98,8 @@ def _reranker(copy: ModelCopy | None) -> Reranker | None:
 
 
 @lru_cache(maxsize=1)
-def _starter_fusion(encoder: Encoder, reranker: Reranker | None) -> Fusion:
+def _starter_fusion(encoder: ModelCopy, reranker: ModelCopy | None) -> Fusion:
     from models_ml.matchers.fusion import fit_fusion
 
-    return fit_fusion(encoder.encode, reranker.score if reranker else None)
+    judge = _reranker(reranker)
+    return fit_fusion(_encoder(encoder).encode, judge.score if judge else None)

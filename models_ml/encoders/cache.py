@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 # Raise this when the layout or the arithmetic of an export changes.
 EXPORT_VERSION = 1
+EXPORTER = "models_ml.encoders.exporting"
 PROJECT_ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -79,7 +80,7 @@ def _export(name: str, source: Path, target: Path, precision: str) -> None:
     with tempfile.TemporaryDirectory(prefix="partial-", dir=target.parent) as scratch:
         draft = Path(scratch) / "model"
         draft.mkdir()
-        command = [sys.executable, "-X", "utf8", "-m", "models_ml.encoders.exporting", source, draft, precision]
+        command = [sys.executable, "-X", "utf8", "-m", EXPORTER, str(source), str(draft), precision]
         done = subprocess.run(command, cwd=PROJECT_ROOT, capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode:
             killed = f"The export stopped with status {done.returncode}. Check that there is enough free memory."

@@ -34,7 +34,7 @@ def test_activate_and_roll_back(register, administrator, owner, library, client_
     assert list(map(model_of, (before, during, after))) == [settings.MODEL, "small", settings.MODEL]
     assert during.ratio == after.ratio == 1
     counts = {each.model: [bar.count for bar in each.bars] for each in recent_distributions()}
-    assert counts == {settings.MODEL: [1, *[0] * 8, 1], "small": [*[0] * 9, 1]}
+    assert counts == {settings.MODEL: [1, *[0] * 9, 1], "small": [*[0] * 10, 1]}
 
 
 def test_rolling_back_undoes_one_change_at_a_time(register):
