@@ -20,12 +20,16 @@ class Line:
     standing: Standing
     cross_pk: int | None
     cross_ratio: float | None
+    cross_reviewed: float | None
     check: Check | None = None
 
     @property
     def ratio(self) -> float | None:
         return self.work.ratio if self.work.reviewed_ratio is None else self.work.reviewed_ratio
 
+
+_NAMES = ("pk", "first_name", "username")
+_NOT_CROSSED = (None, None, None)
 
 ORDERS = {
     "name": lambda line: (line.username or line.name, line.work.pk),
@@ -41,13 +45,16 @@ class ClassList:
         by_author = standings(hand_ins(assignment))
         self.cross = latest_cross_check(assignment)
         copies = Check.objects.filter(batch=self.cross.pk if self.cross else 0)
-        rows = list(copies.values_list("pk", "author", "author_name", "sha256", "batch_ratio", "state"))
-        crossed = {(author, name, sha256): (pk, ratio) for pk, author, name, sha256, ratio, _ in rows}
+        rows = copies.values_list("author", "author_name", "sha256", "pk", "batch_ratio", "reviewed_ratio")
+        crossed = {row[:3]: row[3:] for row in rows}
         accounts = User.objects.filter(pk__in=hand_ins(assignment).values("author"))
         names = {pk: (name or username, username) for pk, name, username in accounts.values_list(*_NAMES)}
         self.lines = [
             Line(
-                *names.get(account or 0, (name, "")), work, standing, *crossed.get((account, name, work.sha256), _NONE)
+                *names.get(account or 0, (name, "")),
+                work,
+                standing,
+                *crossed.get((account, name, work.sha256), _NOT_CROSSED),
             )
             for (account, name), standing in by_author.items()
             for work in standing.counting
@@ -55,9 +62,9 @@ class ClassList:
         self.authors = len(by_author)
         expected = roster(assignment).values_list(*_NAMES)
         self.missing = [(name or username, username) for pk, name, username in expected if pk not in names]
-        self.cross_running = any(state in Check.UNFINISHED for *_, state in rows)
+        self.cross_running = copies.filter(state__in=Check.UNFINISHED).exists()
         self.running = self.cross_running or any(line.work.state in Check.UNFINISHED for line in self.lines)
-        newest = max((pk for pk, *_ in rows), default=None)
+        newest = max((pk for pk, _, _ in crossed.values()), default=None)
         self.since_cross = sum(line.work.usable and line.work.pk > newest for line in self.lines) if newest else 0
         self.ratios = [line.ratio for line in self.lines if line.ratio is not None]
 
@@ -72,10 +79,6 @@ class ClassList:
     def found(self, query: str, order: str) -> list[Line]:
         lines = [line for line in self.lines if query.casefold() in f"{line.name} {line.username}".casefold()]
         return sorted(lines, key=ORDERS.get(order, ORDERS["name"]))
-
-
-_NAMES = ("pk", "first_name", "username")
-_NONE = (None, None)
 
 
 def load_checks(lines: Sequence[Line]) -> None:

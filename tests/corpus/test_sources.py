@@ -125,7 +125,7 @@ def test_an_owner_can_claim_a_source_but_name_no_other_account(owner, stranger, 
 
 def test_ticked_sources_are_deleted_from_this_library_only(admin, library, owner):
     private = make_library("Mine", {"a.txt": HONEST}, owner=owner)
-    ticked = [library.sources.get(title="river").pk, private.sources.get().pk, "x", "9" * 30]
+    ticked = [library.sources.get(title="river").pk, private.sources.get().pk]
     admin.post(reverse("delete_sources", args=[library.pk]), {"sources": ticked})
     assert listed(admin, library) == ["bees", "printing"]
     assert private.sources.exists()

@@ -70,6 +70,6 @@ def _member_page(request: Request, found: Assignment, form: HandInForm) -> HttpR
         "may_hand_in": found.is_open and eligible(found).filter(pk=request.user.pk).exists(),
         "problem": handing_in.library_problem(found),
         "by": request.GET.get("by", ""),
-        "page": page_of(request, documents.select_related("folder"), SHOWN_FILES),
+        "page": page_of(request, documents.select_related("parent"), SHOWN_FILES),
     }
     return form_page(request, form, "assignments/member.html", context)

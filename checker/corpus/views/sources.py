@@ -21,7 +21,7 @@ from checker.permissions import managed_libraries, readable_libraries
 from checker.roles import administrators_only
 from files import audit
 from files.errors import UserError
-from files.web import Request, done, explain, form_page, page_of, query_of
+from files.web import Request, done, explain, form_page, ids_of, page_of, query_of
 from files.zips import attachment
 
 PAGE_CHARACTERS = 20_000
@@ -78,7 +78,7 @@ def delete_sources(request: Request, pk: int) -> HttpResponse:
     if newest := _number(request.POST.get("through", "")):
         chosen = find_sources(library, query_of(request), request.GET.get("state", "")).filter(pk__lte=newest)
     else:
-        chosen = library.sources.filter(pk__in=[_number(each) for each in request.POST.getlist("sources")])
+        chosen = library.sources.filter(pk__in=ids_of(request.POST, "sources"))
     if removed := remove_sources(library, chosen, by=request.user):
         messages.success(request, ngettext("%(n)s source deleted.", "%(n)s sources deleted.", removed) % {"n": removed})
     else:
