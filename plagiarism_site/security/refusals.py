@@ -34,7 +34,7 @@ def refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
     context = {"status": status, "heading": HEADINGS.get(status, HEADINGS[400]), "message": message}
     if status >= 500:
         # Without the request, whose user would be sought in a database that may be what failed.
-        return HttpResponse(render_to_string("error.html", context | {"csrf_token": "NOTPROVIDED"}), status=status)
+        return HttpResponse(render_to_string("error.html", context), status=status)
     return render(request, "error.html", context, status=status)
 
 
