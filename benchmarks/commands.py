@@ -21,7 +21,7 @@ from benchmarks.corpus import write_theses
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "bench"
-Command = Sequence[str | Path]
+Command = Sequence[object]  # A name and its arguments
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # numba turns any mix of signed and unsigned 64-bit numbers into floats, so hashes keep to unsigned ones.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
+signed = cast(Callable[[Any], int], np.int64)  # In a kernel, `int` would leave an unsigned number unsigned.
 
 
 def kernel(function: Function) -> Function:
@@ -36,7 +37,7 @@ def extend(state: Any, value: Any) -> Any:
 @inline
 def key_of(state: Any) -> Any:
     """A hash cut down to 32 evenly spread bits."""
-    return np.int64((np.uint64(state) * MULTIPLIER) >> HALF)
+    return signed((np.uint64(state) * MULTIPLIER) >> HALF)
 
 
 @kernel
@@ -45,7 +46,7 @@ def find(keys: Array, wanted: Array) -> tuple[Array, Array]:
     lows, highs = np.empty(len(wanted), np.int64), np.empty(len(wanted), np.int64)
     at, previous = 0, 0
     for number in range(len(wanted)):
-        key = np.int64(wanted[number])
+        key = signed(wanted[number])
         at = min(at + (((key - previous) * len(keys)) >> 32), len(keys))
         while at > 0 and keys[at - 1] >= key:
             at -= 1

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from checker.engine.index.kernels import Array, extend, kernel
+from checker.engine.index.kernels import Array, extend, kernel, signed
 from checker.engine.normalise import HAN_WEIGHT, Normalised, code_points, normalise
 from checker.engine.sentences import cut, spans_of
 
@@ -42,7 +42,7 @@ def _pack(codes: Array, word_starts: Array) -> Array:
     letters = np.empty(len(codes), np.uint16)
     was_digit = False
     for at in range(len(codes)):
-        code = np.int64(codes[at])
+        code = signed(codes[at])
         if _COMMON_HAN <= code < _PAST_COMMON_HAN:
             code += HAN - _COMMON_HAN
         elif code >= HAN:

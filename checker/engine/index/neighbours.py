@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from checker.engine.findings import Scope
-from checker.engine.index.kernels import Array, find, inline, kernel, sort_pairs, starts_of
+from checker.engine.index.kernels import Array, find, inline, kernel, signed, sort_pairs, starts_of
 from checker.engine.index.profiles import Vectors
 from checker.engine.index.segment import GREATEST_SCALE, Segment
 
@@ -120,9 +120,7 @@ def _choose(starts: Array, frequencies: Array, weights: Array, budgets: Array) -
     for query in range(len(starts) - 1):
         spent[:] = 0
         for item in range(starts[query], starts[query + 1]):
-            levels[item] = min(
-                255, int(4 * np.log2(1 + frequencies[item] / weights[item] ** 2)) if frequencies[item] else 0
-            )
+            levels[item] = min(255, int(4 * np.log2(1 + frequencies[item] / weights[item] ** 2)))
             spent[levels[item]] += frequencies[item]
         level, total = 0, 0
         while level < 255 and total < budgets[query]:
@@ -153,11 +151,11 @@ def _search(
         count, work = 0, 0
         for item in range(queries.starts[query], queries.starts[query + 1]):
             held = postings[lows[queries.keys[item]] : highs[queries.keys[item]]]
-            count = _add(held, np.int64(queries.weights[item]), pair, bar, sums, hopeful, count)
+            count = _add(held, signed(queries.weights[item]), pair, bar, sums, hopeful, count)
             work += len(held)
         scale = scales[pair]
         for at in range(count):
-            window = np.int64(hopeful[at]) - 1  # -1 reads the last pair, whose scale is always 0.
+            window = signed(hopeful[at]) - 1  # -1 reads the last pair, whose scale is always 0.
             score = _score(sums, scale, window)
             if score >= floor and score > 0 and not (pair and _overshadowed(sums, scale, window)):
                 _offer(best, query, score, digests[pair, window], view, window)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.index.kernels import Array, extend, inline, kernel, key_of, table_size
+from checker.engine.index.kernels import Array, extend, inline, kernel, key_of, signed, table_size
 from checker.engine.index.letters import HAN, LETTER, WORD_START
 
 RAREST = 8.0  # The weight of a term that no word list has.
@@ -52,7 +52,7 @@ def word_keys(letters: Array, lows: Array, highs: Array) -> Array:
 def word_table(keys: Array) -> Array:
     slots = np.zeros((table_size(len(keys) // 2), 2), np.uint32)
     for row in range(len(keys)):
-        slot = _word_slot(slots, np.int64(keys[row]))
+        slot = _word_slot(slots, signed(keys[row]))
         if not slots[slot, 1]:
             slots[slot, 0], slots[slot, 1] = keys[row], row + 1
     return slots

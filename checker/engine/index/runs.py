@@ -9,7 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.index.kernels import MULTIPLIER, Array, extend, inline, kernel, key_of, starts_of, table_size
+from checker.engine.index.kernels import (
+    MULTIPLIER,
+    Array,
+    extend,
+    inline,
+    kernel,
+    key_of,
+    signed,
+    starts_of,
+    table_size,
+)
 from checker.engine.index.letters import HAN, LETTER, pack
 from checker.engine.normalise import Normalised, normalise
 
@@ -141,11 +151,11 @@ def join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> Arr
 
 
 @kernel
-def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> list[int]:
+def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> list[tuple[int, int, int, int]]:
     own = document.letters
     # The latest text, counted from 1, that covered each stretch and that met each chain.
     covered, met = np.zeros(len(own), np.int32), np.zeros(len(own), np.int32)
-    found = [0][:0]
+    found = []
     text, unseen = 0, 0
     for hit in hits:
         while hit >= bounds[text]:
@@ -153,7 +163,7 @@ def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> li
         low, high = bounds[text - 1], bounds[text]
         for place in range(max(hit - REACH, unseen, low), hit + 1):
             state, size = _stretch(letters, place, high)
-            first = np.int64(document.slots[_slot(document.hashes, document.slots, state)]) if size else -1
+            first = signed(document.slots[_slot(document.hashes, document.slots, state)]) if size else -1
             if first < 0 or met[first] == text:
                 continue
             met[first] = text
@@ -161,11 +171,9 @@ def _join(document: Stretches, letters: Array, bounds: Array, hits: Array) -> li
                 if covered[first] != text:
                     before = _agreement(own, letters, first - 1, place - 1, -1, min(first, place - low))
                     after = _agreement(own, letters, first, place, 1, min(len(own) - first, high - place))
-                    if after >= size:
-                        for inside in range(first, first + after - _tail(own, first + after) + 1):
-                            covered[inside] = text
-                        for value in (first - before, place - before, before + after, text - 1):
-                            found.append(value)
+                    if after >= size:  # Otherwise two stretches merely had the same hash.
+                        _cover(covered, own, first, first + after, text)
+                        found.append((first - before, place - before, before + after, text - 1))
                 first = document.following[first]
         unseen = hit + 1
     return found
@@ -180,9 +188,11 @@ def _agreement(a: Array, b: Array, at_a: int, at_b: int, step: int, limit: int) 
 
 
 @inline
-def _tail(letters: Array, end: int) -> int:
-    """How far before `end` a stretch must start to be sure of lying before it."""
+def _cover(covered: Array, letters: Array, start: int, end: int, text: int) -> None:
+    """Mark the stretches that are sure to lie inside the letters `start:end`."""
+    longest = SHORTEST_LATIN_RUN
     for at in range(end - SHORTEST_RUN, end):
         if letters[at] & LETTER >= HAN:
-            return SHORTEST_RUN
-    return SHORTEST_LATIN_RUN
+            longest = SHORTEST_RUN
+    for at in range(start, end - longest + 1):
+        covered[at] = text

@@ -1,0 +1,1 @@
+"""Speed, scale and accuracy measurements. `make bench` runs the timed ones."""
