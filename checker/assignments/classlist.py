@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db.models import Max, QuerySet
 
 from checker.assignments.roster import roster
-from checker.assignments.standing import HandIn, Standing, hand_ins, latest_cross_check, standings
+from checker.assignments.standing import AuthorKey, HandIn, Standing, hand_ins, latest_cross_check, standings
 from checker.models import Assignment, Check
 
 
@@ -28,8 +29,8 @@ class Line:
         return self.work.ratio if self.work.reviewed_ratio is None else self.work.reviewed_ratio
 
 
-_NAMES = ("pk", "first_name", "username")
-_NOT_CROSSED = (None, None, None)
+Crossed = tuple[int | None, float | None, float | None]
+NOT_CROSSED: Crossed = (None, None, None)
 
 ORDERS = {
     "name": lambda line: (line.username or line.name, line.work.pk),
@@ -42,31 +43,17 @@ ORDERS = {
 
 class ClassList:
     def __init__(self, assignment: Assignment) -> None:
-        by_author = standings(hand_ins(assignment))
         self.cross = latest_cross_check(assignment)
-        copies = Check.objects.filter(batch=self.cross.pk if self.cross else 0)
-        rows = copies.values_list("author", "author_name", "sha256", "pk", "batch_ratio", "reviewed_ratio")
-        crossed = {row[:3]: row[3:] for row in rows}
-        accounts = User.objects.filter(pk__in=hand_ins(assignment).values("author"))
-        names = {pk: (name or username, username) for pk, name, username in accounts.values_list(*_NAMES)}
-        self.lines = [
-            Line(
-                *names.get(account or 0, (name, "")),
-                work,
-                standing,
-                *crossed.get((account, name, work.sha256), _NOT_CROSSED),
-            )
-            for (account, name), standing in by_author.items()
-            for work in standing.counting
-        ]
+        copies = self.cross.checks.all() if self.cross else Check.objects.none()
+        by_author = standings(hand_ins(assignment))
         self.authors = len(by_author)
-        expected = roster(assignment).values_list(*_NAMES)
-        self.missing = [(name or username, username) for pk, name, username in expected if pk not in names]
+        self.lines = _lines(assignment, by_author, copies)
+        self.ratios = [line.ratio for line in self.lines if line.ratio is not None]
+        self.missing = [person for pk, person in _people(roster(assignment)).items() if (pk, "") not in by_author]
         self.cross_running = copies.filter(state__in=Check.UNFINISHED).exists()
         self.running = self.cross_running or any(line.work.state in Check.UNFINISHED for line in self.lines)
-        newest = max((pk for pk, _, _ in crossed.values()), default=None)
+        newest = copies.aggregate(newest=Max("pk"))["newest"]
         self.since_cross = sum(line.work.usable and line.work.pk > newest for line in self.lines) if newest else 0
-        self.ratios = [line.ratio for line in self.lines if line.ratio is not None]
 
     @property
     def highest_within(self) -> float | None:
@@ -79,6 +66,24 @@ class ClassList:
     def found(self, query: str, order: str) -> list[Line]:
         lines = [line for line in self.lines if query.casefold() in f"{line.name} {line.username}".casefold()]
         return sorted(lines, key=ORDERS.get(order, ORDERS["name"]))
+
+
+def _people(users: QuerySet[User]) -> dict[int | None, tuple[str, str]]:
+    """Each one's name and username."""
+    return {
+        pk: (name or username, username) for pk, name, username in users.values_list("pk", "first_name", "username")
+    }
+
+
+def _lines(assignment: Assignment, by_author: dict[AuthorKey, Standing], copies: QuerySet[Check]) -> list[Line]:
+    people = _people(User.objects.filter(pk__in=hand_ins(assignment).values("author")))
+    rows = copies.values_list("author", "author_name", "sha256", "pk", "batch_ratio", "reviewed_ratio")
+    crossed: dict[tuple[int | None, str, str], Crossed] = {row[:3]: row[3:] for row in rows}
+    return [
+        Line(*people.get(account, (name, "")), work, standing, *crossed.get((account, name, work.sha256), NOT_CROSSED))
+        for (account, name), standing in by_author.items()
+        for work in standing.counting
+    ]
 
 
 def load_checks(lines: Sequence[Line]) -> None:

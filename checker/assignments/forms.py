@@ -14,7 +14,7 @@ from checker.assignments.roster import Author, Directory, eligible
 from checker.assignments.standing import hand_ins
 from checker.checks import submit
 from checker.checks.forms import FORMATS, PastedTextField, SensitivityForm
-from checker.models import Assignment, StagedFile
+from checker.models import Assignment, Library, StagedFile
 from checker.permissions import checkable_libraries
 from files.errors import UserError
 from files.models import Document
@@ -43,7 +43,7 @@ class AssignmentForm(SensitivityForm):
     )
     everyone = forms.BooleanField(label=_("Any user of the site may hand in"), required=False)
     libraries = forms.ModelMultipleChoiceField(
-        None,
+        Library.objects.none(),
         label=_("Check against"),
         help_text=_(
             "Members see the excerpts that match, also of your private libraries, unless a library is confidential. "
@@ -101,7 +101,7 @@ class AssignmentForm(SensitivityForm):
 class HandInForm(forms.Form):
     file = forms.FileField(label=_("File"), help_text=FORMATS, required=False, allow_empty_file=True)
     text = PastedTextField(label=_("Text"), required=False)
-    document = forms.ModelChoiceField(None, label=_("File"), required=False)
+    document = forms.ModelChoiceField(Document.objects.none(), label=_("File"), required=False)
 
     def __init__(self, data: Any, files: Any, member: User) -> None:
         super().__init__(data, files)

@@ -1,20 +1,25 @@
 """What people do to libraries and sources. The caller has made sure that the user manages them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import IO, Any
 
 from django.contrib.auth.models import Group, User
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 
 from checker.corpus.sources import delete_library, delete_sources
 from checker.corpus.uploads import add_uploads
 from checker.models import Library, Source
 from files import audit
 from files.errors import UserError, gettext_noop
-from files.readers.archives import unpack
+from files.quotas import with_quota
+from files.readers.archives import Member, unpack
 
 NAME_TAKEN = gettext_noop("There is already a library of this name.")
+NO_ROOM = gettext_noop(
+    "Your private libraries have no room for this upload. Upload fewer files at a time, delete some sources, "
+    "or ask an administrator for a larger quota."
+)
 DETAILS = ["title", "author", "year", "account"]
 
 
@@ -51,9 +56,21 @@ def remove_library(library: Library, *, by: User) -> None:
 def upload_sources(library: Library, uploads: Iterable[IO[Any]], *, by: User, **details: Any) -> tuple[int, int]:
     """Queue files and zips. Gives how many documents were new to the library, and how many it had already."""
     members = (member for upload in uploads for member in unpack(upload.name, upload))
-    added, known = add_uploads(library, members, **details)
+    allowed = _within_quota(library.owner_id, members) if library.owner_id else members
+    added, known = add_uploads(library, allowed, **details)
     record_added(library, added, by=by)
     return added, known
+
+
+def _within_quota(owner: int, members: Iterable[Member]) -> Iterator[Member]:
+    """Private libraries have as much room again as their owner's files. A character of text counts as a byte."""
+    held = Source.objects.filter(library__owner=owner).aggregate(size=Sum("characters", default=0))["size"]
+    room = with_quota(User.objects.filter(pk=owner)).values_list("quota", flat=True).get() - held
+    for member in members:
+        room -= len(member.data) if isinstance(member.data, bytes) else 0
+        if room < 0:
+            raise UserError(NO_ROOM)
+        yield member
 
 
 def record_added(library: Library, added: int, *, by: User) -> None:

@@ -6,8 +6,6 @@ from tests.classes.steps import SHEET, letters
 from tests.documents import make_docx, make_zip
 from tests.helpers import BEES, HONEST, PRINTING, RIVER
 
-expect.set_options(timeout=120_000)
-
 
 def choose(page, field, name, content):
     page.set_input_files(f"[name={field}]", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
@@ -42,6 +40,7 @@ def open_assignment(page, live):
 
 
 def test_from_a_library_to_a_pair_side_by_side(live, page):
+    expect.set_options(timeout=120_000)
     live.add_users(**{"class-teacher": "reviewer", "pupil-a": "member", "pupil-b": "member", "pupil-c": "member"})
     live.sign_in(page, "class-teacher")
     make_library(page, live)

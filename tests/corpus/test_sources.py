@@ -10,6 +10,7 @@ from checker.jobs.kinds import READ
 from checker.jobs.lease import Lease
 from checker.models import Change, Library, Source, Worker
 from files.models import AuditEvent
+from files.quotas import set_quota
 from tests.documents import make_docx, make_zip
 from tests.helpers import BEES, HONEST, PRINTING, RIVER, checked, make_library
 
@@ -39,7 +40,7 @@ def listed(client, library, **query):
 
 
 def test_files_and_a_zip_become_sources_and_a_bad_file_says_why(admin, empty, owner):
-    zipped = make_zip({"2023/雕版.txt": PRINTING.encode("gb18030"), "2023/空.txt": b""}, "gbk")
+    zipped = make_zip({"2023/印刷.txt": PRINTING.encode("gb18030"), "2023/空.txt": b""}, "gbk")
     page = upload(admin, empty, {"河道.docx": make_docx(RIVER), "old.zip": zipped}, year=2023, account="owner")
     assert "Waiting to be read: 3" in page.text
     assert "No worker is running" in page.text
@@ -47,7 +48,7 @@ def test_files_and_a_zip_become_sources_and_a_bad_file_says_why(admin, empty, ow
     read_uploads()
 
     states = dict(empty.sources.values_list("title", "state"))
-    assert states == {"河道": "ready", "雕版": "ready", "空": "failed"}
+    assert states == {"河道": "ready", "印刷": "ready", "空": "failed"}
     assert set(empty.sources.values_list("year", "account")) == {(2023, owner.pk)}
     page = admin.get(reverse("library", args=[empty.pk]), {"state": "failed"})
     assert [source.title for source in page.context["page"]] == ["空"]
@@ -75,6 +76,14 @@ def test_a_bad_upload_is_refused_with_its_cause(admin, empty, files, details, ca
     page = upload(admin, empty, files, **details)
     assert (page.status_code, empty.sources.count()) == (400, 0)
     assert cause in page.text
+
+
+def test_private_libraries_are_bounded_by_the_quota(owner, client_of):
+    library = make_library("Mine", {"a.txt": BEES}, owner=owner)
+    set_quota(owner, len(BEES) + 100)
+    assert "no room" in upload(client_of(owner), library, {"a.zip": make_zip({"b": "b" * 60, "c": "c" * 60})}).text
+    assert upload(client_of(owner), library, {"b.txt": b"b" * 100}).status_code == 200
+    assert library.sources.count() == 2
 
 
 def test_a_source_shows_as_indexing_until_every_worker_holds_it(admin, library):
