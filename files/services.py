@@ -6,6 +6,7 @@ from typing import IO, Any
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import transaction
+from django.db.models import Q
 
 from files import names, quotas, store
 from files.errors import UserError, gettext_noop
@@ -44,7 +45,7 @@ def upload(*, owner: User, parent: Folder | None, path: str, file: IO[Any]) -> D
             _check_room(owner, size)
             for folder in folders:
                 parent = _folder_named(owner, parent, folder)
-            _place(document, parent, _like(owner, parent, name).claim(name)).save()
+            _place(document, parent, _taken_in(owner, parent, _near(name)).claim(name)).save()
     return document
 
 
@@ -57,7 +58,7 @@ def create_folder(*, owner: User, parent: Folder | None, name: str) -> Folder:
     name = names.clean(name)
     with quotas.changing_files_of(owner):
         _check_live(parent)
-        if name in taken_in(owner, parent):
+        if name in _taken_in(owner, parent):
             raise UserError(NAME_TAKEN, name=name)
         return _new_folder(owner, parent, name)
 
@@ -67,7 +68,7 @@ def rename(item: Item, name: str) -> None:
     with quotas.changing_files_of(item.owner):
         _check_live(item)
         item.refresh_from_db()
-        if name.casefold() != item.name.casefold() and name in taken_in(item.owner, item.parent):
+        if name.casefold() != item.name.casefold() and name in _taken_in(item.owner, item.parent):
             raise UserError(NAME_TAKEN, name=name)
         _place(item, item.parent, name).save(update_fields=["name", "sort_key"])
 
@@ -103,7 +104,7 @@ def delete_all_of(user: User) -> None:
 
 def put(items: Iterable[Item], owner: User, parent: Folder | None) -> list[Item]:
     """Put items into a folder under free names, and give those that were numbered. The caller holds the lock."""
-    taken, numbered = taken_in(owner, parent), []
+    taken, numbered = _taken_in(owner, parent), []
     for item in items:
         name = taken.claim(item.name)
         if name != item.name:
@@ -112,16 +113,16 @@ def put(items: Iterable[Item], owner: User, parent: Folder | None) -> list[Item]
     return numbered
 
 
-def taken_in(owner: User, parent: Folder | None, **narrowed: Any) -> names.Taken:
-    here = {"owner": owner, "parent": parent, "trashed": None, **narrowed}
-    rows = (model.objects.filter(**here).values_list("name", flat=True) for model in (Folder, Document))
+def _taken_in(owner: User, parent: Folder | None, *narrowed: Q) -> names.Taken:
+    here = Q(*narrowed, owner=owner, parent=parent, trashed=None)
+    rows = (model.objects.filter(here).values_list("name", flat=True) for model in (Folder, Document))
     return names.Taken(name for found in rows for name in found)
 
 
-def _like(owner: User, parent: Folder | None, name: str) -> names.Taken:
-    """Only the names that this one, numbered or not, can clash with: an upload must not read a whole large folder."""
+def _near(name: str) -> Q:
+    """The names that this one, numbered or not, can clash with: an upload must not read a whole large folder."""
     start = names.sort_key(name.rpartition(".")[0] or name)[:160]
-    return taken_in(owner, parent, sort_key__gte=start, sort_key__lt=start + "g")
+    return Q(sort_key__gte=start, sort_key__lt=start + "g")
 
 
 def _place(item: Item, parent: Folder | None, name: str) -> Item:
@@ -131,7 +132,7 @@ def _place(item: Item, parent: Folder | None, name: str) -> Item:
 
 def _folder_named(owner: User, parent: Folder | None, name: str) -> Folder:
     """The folder of this name, made if need be. Where a document has the name, the folder's is numbered."""
-    documents = Document.objects.filter(owner=owner, parent=parent, trashed=None, name__istartswith=name[:200])
+    documents = Document.objects.filter(_near(name), owner=owner, parent=parent, trashed=None)
     name = names.Taken(documents.values_list("name", flat=True)).claim(name)
     folders = Folder.objects.filter(owner=owner, parent=parent, trashed=None, sort_key=names.sort_key(name))
     existing = next((folder for folder in folders if folder.name.casefold() == name.casefold()), None)

@@ -60,7 +60,8 @@ class Passage:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"others": tuple(cls.from_json(other) for other in data["others"])})
+        fields: dict[str, Any] = data | {"others": tuple(map(cls.from_json, data["others"]))}
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,11 @@ _FIELDS = re.compile(
     rf"|{_YEAR}[a-z]?\s*(?:[.．,，;；:：)）(（。]|$)|{_YEAR}\s*年(?:\s*\d+\s*月)?(?:\s*\d+\s*日)?\s*(?:版|第|[.．。]?$|[，,]\s*[第页頁])"
     r"|第\s*[\d\-–~～、]+\s*[期页頁卷]|\bn\.d\.|出版社|[书書]局|印[书書][馆館]|\bPress\b"
 )
+# A year that belongs to a sentence: （王某，2019）, or "in 2019".
+_YEAR_IN_PROSE = re.compile(
+    rf"[(（][^\d()（）:：]{{2,60}}{_YEAR}[a-z]?[)）](?=[。，；.,;])|\b(?:in|by|since|from|until|before|after) {_YEAR}"
+)
+_VOLUME_OR_PAGES = re.compile(r"\d\(\d+\)|\d[-–]\d+\)?\.?$")
 _TITLE = re.compile(r"《[^《》]{1,80}》|〈[^〈〉]{1,80}〉|https?://\S+")
 _QUOTED_TITLE = re.compile(r"[“\"「][^“”\"「」。]{1,250}[”\"」]")
 _CLAUSE_END = re.compile(r"[，。；！？,;!?．\[\]［］()（）]|\.(?!\d)")
@@ -62,6 +67,7 @@ def _judge(text: str) -> str:
     """entry, prose, or short when there is too little to tell."""
     if len(text) > 1500:
         return "prose"
+    text = _YEAR_IN_PROSE.sub("", text)
     dated = _FIELDS.search(text)
     bare = _TITLE.sub("，", text)
     if dated:
@@ -75,7 +81,8 @@ def _judge(text: str) -> str:
         return "prose"
     if dated:
         ends_in_clause = len(long) > 1 and last in long and not count_han(last) and text.endswith(".")
-        return "prose" if ends_in_clause or len(_VERB.findall(bare)) > 1 else "entry"
+        told = len(_VERB.findall(bare)) > 1 and not _VOLUME_OR_PAGES.search(text)
+        return "prose" if ends_in_clause or told else "entry"
     return "short" if len(long) <= 1 and weigh(bare) <= 45 else "prose"
 
 

@@ -56,12 +56,13 @@ def read(data: bytes, draft: Draft) -> None:
     if 0 < number(stream, 2) < _WORD_97:
         raise refusals.unsupported("Word 6/95")
     tables = container.openstream("1Table" if number(stream, 10) & _SECOND_TABLE else "0Table").read()
-    _Walk(stream, tables, draft).document()
+    pictures = container.openstream("Data").read() if container.exists("Data") else b""
+    _Walk(stream, tables, pictures, draft).document()
 
 
 class _Walk:
-    def __init__(self, stream: bytes, tables: bytes, draft: Draft) -> None:
-        self.stream, self.tables, self.draft = stream, tables, draft
+    def __init__(self, stream: bytes, tables: bytes, pictures: bytes, draft: Draft) -> None:
+        self.stream, self.tables, self.pictures, self.draft = stream, tables, pictures, draft
         self.styles = formatting.Styles(self._table(_STYLES))
         self.runs = formatting.Runs(stream, self._table(_RUN_PAGES), paragraphs=False)
         self.paragraph_runs = formatting.Runs(stream, self._table(_PARAGRAPH_PAGES), paragraphs=True)
@@ -97,6 +98,8 @@ class _Walk:
                 direct = formatting.properties(modifiers)
                 if not (deleted := formatting.toggled(direct, formatting.DELETED)):
                     self._run(text, self.styles.look(direct, paragraph.style, paragraph.background))
+                    if text.startswith("\x01") and not self.fields.in_code:
+                        self.draft.add_picture(*formatting.picture_size(direct, self.pictures))
                     anchors += [position + mark.start() for mark in re.finditer("\x08", text)]
             self.fields.end_paragraph()
             if anchors or not deleted:

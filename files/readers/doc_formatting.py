@@ -17,6 +17,7 @@ _COLOUR, _OLD_COLOUR, _HIGHLIGHT, _RUN_SHADING, _OLD_RUN_SHADING = 0x6870, 0x2A4
 IN_TABLE, ROW_END, INNER_ROW_END, _OUTLINE_LEVEL = 0x2416, 0x2417, 0x244C, 0x2640
 _PARAGRAPH_SHADING, _OLD_PARAGRAPH_SHADING, _TABLE_DEFINITION = 0xC64D, 0x442D, 0xD608
 _CELL_SHADING, _OLD_CELL_SHADING, STORED_ELSEWHERE = 0xD612, 0xD609, 0x6646
+_PICTURE, _PICTURE_HEADER = 0x6A03, 0x44
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _PAGE = 512
 _OLD_WHITE = 8
@@ -142,6 +143,15 @@ def toggled(run: Properties, code: int, *, inherited: bool = False) -> bool:
 def outline_level(style: Style) -> int | None:
     level = style.paragraph.get(_OUTLINE_LEVEL, b"\x09")
     return level[0] + 1 if level and level[0] < 9 else None
+
+
+def picture_size(run: Properties, pictures: bytes) -> tuple[float, float]:
+    """In points. A PICF gives the natural size in twentieths of a point, and the scale in thousandths."""
+    at = number(run.get(_PICTURE, b""), 0, 4)
+    if _PICTURE not in run or number(pictures, at + 4) != _PICTURE_HEADER:
+        return 0, 0
+    width, height, across, down = (number(pictures, at + offset) for offset in (28, 30, 32, 34))
+    return width * across / 20_000, height * down / 20_000
 
 
 def row_may_be_shaded(row: Properties) -> bool:

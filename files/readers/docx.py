@@ -1,13 +1,14 @@
 """Word's XML formats (.docx, .dotx, .docm, Strict), read as shown with all changes accepted."""
 
 import posixpath
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from files.readers import refusals
 from files.readers.docx_styles import Style, Styles, W, shade, value
 from files.readers.draft import WHITE, Colour, Draft, Look, indistinct, parse_colour
-from files.readers.fields import Fields
+from files.readers.fields import Fields, shown_by_code
 from files.readers.packages import Element, Package
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -23,8 +24,10 @@ _SKIPPED = {
 _CHARACTERS = {W + "tab": "\t", W + "ptab": "\t", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _NOTE_REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _SHAPES = {W + "drawing", W + "pict", W + "object"}
-# Half of an A4 page, in the square of Word's drawing unit (360,000 to the centimetre).
-_LARGE_PICTURE = 21 * 29.7 / 2 * 360_000**2
+_UNITS_A_POINT = 12_700
+_OLD_EXTENT = re.compile(r"\bwidth:([\d.]+)pt;\s*height:([\d.]+)pt")
+# Less than any legible character takes, so that only a box that holds far more than it shows is taken to hide text.
+_SQUARE_POINTS_A_CHARACTER = 20
 
 
 def read(data: bytes, draft: Draft, embed: Callable[[bytes, Draft], None]) -> None:
@@ -51,11 +54,18 @@ class Walk:
     def document(self) -> None:
         if (body := self.root.find(W + "body")) is None:
             raise refusals.damaged()
-        page = self.root.find(W + "background")
-        background = (page is not None and parse_colour(page.get(W + "color"))) or WHITE
+        background = self._page_colour()
         self._blocks(body, background)
         if self._notes:
             self._read_notes(background)
+
+    def _page_colour(self) -> Colour:
+        page = self.root.find(W + "background")
+        if page is None or (settings := self._related("settings")) is None:
+            return WHITE
+        return (
+            settings.find(W + "displayBackgroundShape") is not None and parse_colour(page.get(W + "color"))
+        ) or WHITE
 
     def _read_notes(self, background: Colour) -> None:
         """Only notes that the text refers to are shown, so only they are read."""
@@ -106,6 +116,8 @@ class Walk:
                 self._run(child, look, style, background)
             elif tag == _ALTERNATIVES:
                 self._inline(_chosen(child), style, background)
+            elif tag == W + "fldSimple" and not len(child):
+                self.draft.add(shown_by_code(child.get(W + "instr", "")))
             elif tag not in _SKIPPED:
                 self._inline(child, style, background)
 
@@ -145,17 +157,16 @@ class Walk:
             self._fields.end(look)
 
     def _shape(self, shape: Element, background: Colour | None) -> None:
-        if _is_large_picture(shape):
-            self.draft.flag("picture-page")
-        self._boxes(shape, background)
-
-    def _boxes(self, parent: Element, background: Colour | None) -> None:
-        for child in parent:
-            if child.tag == _TEXT_BOX:
-                self._blocks(child, background)
-                self.draft.end_paragraph()
-            else:
-                self._boxes(_chosen(child) if child.tag == _ALTERNATIVES else child, background)
+        size, boxes = _size(shape), list(_boxes(shape))
+        if size and shape.tag != W + "object" and _holds(shape, "blip", "imagedata"):
+            self.draft.add_picture(*size)
+        text = "".join(run.text or "" for box in boxes for run in box.iter(_TEXT))
+        if size and len(text) > max(100, size[0] * size[1] / _SQUARE_POINTS_A_CHARACTER) and not _grows(shape):
+            self.draft.add(text, Look(hidden=True))
+            return
+        for box in boxes:
+            self._blocks(box, background)
+            self.draft.end_paragraph()
 
     def _chunk(self, chunk: Element) -> None:
         if self.embed and (relation := self.relations.get(chunk.get(_RELATION_ID, ""))):
@@ -205,8 +216,26 @@ def _is_white(fill: Element) -> bool:
     return len(fill) == 0 and colour is not None and indistinct(colour, WHITE)
 
 
-def _is_large_picture(shape: Element) -> bool:
-    extent = shape.find("*/" + _EXTENT)
-    if extent is None or next(shape.iter(_DRAWING + "blip"), None) is None:
-        return False
-    return float(extent.get("cx", 0)) * float(extent.get("cy", 0)) >= _LARGE_PICTURE
+def _boxes(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if child.tag == _TEXT_BOX:
+            yield child
+        else:
+            yield from _boxes(_chosen(child) if child.tag == _ALTERNATIVES else child)
+
+
+def _size(shape: Element) -> tuple[float, float] | None:
+    """Width and height in points."""
+    if (extent := shape.find("*/" + _EXTENT)) is not None:
+        return float(extent.get("cx", 0)) / _UNITS_A_POINT, float(extent.get("cy", 0)) / _UNITS_A_POINT
+    old = _OLD_EXTENT.search(";".join(child.get("style", "") for child in shape))
+    return (float(old[1]), float(old[2])) if old else None
+
+
+def _grows(shape: Element) -> bool:
+    """Whether its boxes make room for their text."""
+    return _holds(shape, "spAutoFit") or any("fit-shape-to-text:t" in each.get("style", "") for each in shape.iter())
+
+
+def _holds(shape: Element, *names: str) -> bool:
+    return next(shape.iter(*("{*}" + name for name in names)), None) is not None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from files.readers.draft import WHITE, Colour, Look, indistinct, parse_colour
+from files.readers.draft import TINY_POINTS, WHITE, Colour, Look, indistinct, parse_colour
 from files.readers.packages import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -17,7 +17,8 @@ _HIGHLIGHTS = {"white": WHITE, "black": (0, 0, 0), "yellow": (255, 255, 0)}
 _VANISH, _COLOR, _SIZE, _SCALE, _ALIGN, _SHADING, _HIGHLIGHT = (
     W + name for name in ("vanish", "color", "sz", "w", "vertAlign", "shd", "highlight")
 )
-_READ = (_VANISH, _COLOR, _SIZE, _SCALE, _ALIGN, _SHADING, _HIGHLIGHT)
+_FILL = "{http://schemas.microsoft.com/office/word/2010/wordml}textFill"
+_READ = (_FILL, _VANISH, _COLOR, _SIZE, _SCALE, _ALIGN, _SHADING, _HIGHLIGHT)
 
 Settings = dict[str, Any]
 
@@ -98,8 +99,12 @@ def shade(shading: Element | None) -> Colour | None:
 def _with_paragraph_settings(style: Style, properties: Element | None) -> Style:
     if properties is None:
         return style
-    for child in properties.iterchildren(W + "outlineLvl", _SHADING):
-        if child.tag != _SHADING:
+    for child in properties.iterchildren(W + "outlineLvl", W + "spacing", _SHADING):
+        if child.tag == W + "spacing":
+            if line := child.get(W + "line"):
+                crushed = child.get(W + "lineRule") == "exact" and _number(line, 240) < 20 * TINY_POINTS
+                style = replace(style, settings=style.settings | {"crushed": crushed})
+        elif child.tag != _SHADING:
             style = replace(style, level=_OUTLINE_LEVELS.get(child.get(VAL, "")))
         elif colour := shade(child):
             style = replace(style, settings=style.settings | {"background": colour})
@@ -109,20 +114,28 @@ def _with_paragraph_settings(style: Style, properties: Element | None) -> Style:
 def _run_settings(properties: Element | None) -> Settings:
     settings: Settings = {}
     for child in () if properties is None else properties.iterchildren(*_READ):
-        if child.tag != _SHADING:
+        if child.tag == _FILL:
+            settings[_FILL] = _is_clear(child)
+        elif child.tag != _SHADING:
             settings[child.tag] = child.get(VAL)
         elif colour := shade(child):
             settings["background"] = colour
     return settings
 
 
+def _is_clear(fill: Element) -> bool:
+    """Here, unlike elsewhere in Office, alpha is transparency, in thousandths of a percent."""
+    clearness = (_number(text, 0) for alpha in fill.iter("{*}alpha") for text in alpha.values())
+    return fill.find("{*}noFill") is not None or max(clearness, default=0) >= 95_000
+
+
 def _look(settings: Settings) -> Look:
     highlight = settings.get(_HIGHLIGHT, "none")
     size = settings.get(_SIZE) or ""
     points = _number(size[:-2], 10) if size.endswith("pt") else _number(size, 20) / 2
-    squeezed = _number((settings.get(_SCALE) or "").rstrip("%"), 100) < 20
+    squeezed = settings.get("crushed") or _number((settings.get(_SCALE) or "").rstrip("%"), 100) < 20
     return Look(
-        hidden=settings.get(_VANISH, "0") not in ("0", "false", "off"),
+        hidden=settings.get(_FILL) or settings.get(_VANISH, "0") not in ("0", "false", "off"),
         colour=parse_colour(settings.get(_COLOR)),
         background=settings["background"] if highlight == "none" else _HIGHLIGHTS.get(highlight),
         points=0 if squeezed else points,

@@ -9,6 +9,11 @@ Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 # The smallest named Chinese size (八号) is 5 points.
 TINY_POINTS = 4.0
+# A photographed page that fills the width between Word's usual margins covers this much of the sheet, or a little more.
+PICTURE_SHARE = 0.4
+_A4_SQUARE_POINTS = 595 * 842
+# White on a background that is not known is the head of a table or a label in a diagram, if it is no longer than this.
+_LONGEST_LABELS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +78,7 @@ class Draft:
         self._parts: list[str] = []
         self._paragraph_start = 0
         self._gap = False
+        self._labels = 0
 
     @property
     def text(self) -> str:
@@ -86,7 +92,7 @@ class Draft:
         """Append a run, or flag it in its place if it cannot be seen."""
         if not text:
             return
-        if look is not PLAIN and (kind := look.concealment) and not text.isspace():
+        if not text.isspace() and (kind := self._concealment(text, look)):
             self._conceal(kind, text)
             return
         if self._gap and _is_latin(self._parts[-1][-1]) and _is_latin(text[0]):
@@ -116,6 +122,11 @@ class Draft:
         self.end_paragraph()
         self.notes_start = self.length
 
+    def add_picture(self, width: float, height: float) -> None:
+        """Its size on the page, in points."""
+        if width * height >= PICTURE_SHARE * _A4_SQUARE_POINTS:
+            self.flag("picture-page")
+
     def flag(self, kind: str, characters: int = 0) -> None:
         self.flags.append(Flag(kind, characters, self.length, self.length, self.page))
 
@@ -125,6 +136,11 @@ class Draft:
         self.length += len(text)
         if self.length > limits.MAX_CHARACTERS:
             raise refusals.too_long()
+
+    def _concealment(self, text: str, look: Look) -> str | None:
+        doubtful = look.background is None and look.colour and indistinct(look.colour, WHITE)
+        self._labels = self._labels + len(text) if doubtful else 0
+        return "white-text" if self._labels > _LONGEST_LABELS else look.concealment
 
     def _conceal(self, kind: str, text: str) -> None:
         # A white letter between two words looks like a space, and is put there to read as one.

@@ -6,11 +6,17 @@ from files.readers.draft import Draft, Look
 
 # A phonetic guide may be an equation field, whose base text stands in the code and has no result.
 _PHONETIC_GUIDE = re.compile(r"\s*EQ\b.*?\\o(?:\\a[a-z])?\(\\s\\(?:up|do) ?\d*\([^()]*\)[,;](.*)\)", re.DOTALL)
+# These show their code as ordinary text, which is a known way to keep it from checkers. MT… are MathType's own buttons.
+_SHOWS_ITSELF = re.compile(r"\s*(?:EQ|(?:MACRO|GOTO)BUTTON\s+(?!MT)\S+)\s(.*)", re.DOTALL | re.IGNORECASE)
+_SWITCHES = re.compile(r"\\\*\s*(?:\"[^\"]*\"|\S+)|\\[A-Za-z]+\d*|[\\()]")
 
 
 def shown_by_code(code: str) -> str:
-    guide = _PHONETIC_GUIDE.match(code[:1000])
-    return guide[1] if guide else ""
+    """What a field without a result shows."""
+    if guide := _PHONETIC_GUIDE.match(code[:1000]):
+        return guide[1]
+    shown = _SHOWS_ITSELF.match(code)
+    return _SWITCHES.sub("", shown[1]).strip() if shown else ""
 
 
 class Fields:

@@ -100,7 +100,7 @@ def _is_raised_character(text: str, found: re.Match[str]) -> bool:
 
 def _is_raised_mark(text: str, span: Span) -> bool:
     mark = text[span[0] : span[1]]
-    return bool(_RAISED_MARK.fullmatch(mark) and _CITES_AFTER.search(text[max(span[0] - 4, 0) : span[0]]))
+    return bool(_RAISED_MARK.fullmatch(mark) and _CITES_AFTER.search(text[max(span[0] - 5, 0) : span[0]].rstrip()))
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -58,6 +58,8 @@ class _Walk:
         level = int(parent.get(_TEXT + "outline-level") or 1) if parent.tag == _TEXT + "h" else None
         self.draft.end_paragraph(level, quoted=parent.get(_TEXT + "style-name") == "Quotations")
         for shape in shapes:
+            if shape.find(_DRAW + "image") is not None:
+                self.draft.add_picture(_points(shape.get(_SVG + "width")), _points(shape.get(_SVG + "height")))
             self.blocks(shape, Look(hidden=look.hidden, background=look.background))
 
     def _inline(self, parent: Element, look: Look, shapes: list[Element]) -> None:
@@ -92,6 +94,11 @@ class _Walk:
         return look
 
 
+def _points(length: str | None) -> float:
+    found = re.fullmatch(r"(\d*\.?\d+)(in|cm|mm|pt)", length or "")
+    return float(found[1]) * {"in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pt": 1}[found[2]] if found else 0
+
+
 def _with_properties(look: Look, properties: Element) -> Look:
     get = properties.get
     fill = get(_DRAW + "fill")
@@ -108,7 +115,7 @@ def _with_properties(look: Look, properties: Element) -> Look:
     elif colour := parse_colour(get(_FO + "color")):
         look = replace(look, colour=colour)
     sizes = [get(_FO + "font-size", ""), get(_STYLE + "font-size-asian", "")]
-    if points := [float(size[:-2]) for size in sizes if size.endswith("pt")]:
+    if points := list(filter(None, map(_points, sizes))):
         look = replace(look, points=min(points))
     if position := get(_STYLE + "text-position"):
         look = replace(look, superscript=position.startswith("super") or position[0] in "123456789")

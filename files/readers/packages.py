@@ -2,12 +2,13 @@
 
 import io
 import zipfile
+from typing import TypeAlias
 
 from lxml import etree
 
 from files.readers import limits, refusals
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
 # Strict files differ from ordinary ones, as far as text goes, only in their namespaces.

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 
 from files.readers import garbling, limits, refusals
 from files.readers import pdf_layout as layout
-from files.readers.draft import Draft, count_letters
+from files.readers.draft import PICTURE_SHARE, Draft, count_letters
 from files.readers.pdf_pages import Line, Page, read_page
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’\U00020000-\U0003ffff"
@@ -87,8 +87,8 @@ def _unread_pages(pages: list[Page], texts: list[str]) -> dict[int, str]:
 
 def _is_picture(page: Page, text: str) -> bool:
     """A picture behind a full page of text is only stationery."""
-    if page.picture_share > 0.5:
-        return page.recognised or page.picture_on_top or len(text) < 300
+    if page.picture_share > PICTURE_SHARE:
+        return page.recognised or (page.picture_on_top and page.picture_share > 0.5) or len(text) < 300
     return page.picture_share > 0.15 and count_letters(text) < 10
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from files.readers.lines import count_han
 from files.readers.pdf_pages import SUPERSCRIPT, Line, Page
 
 _ROMAN = r"(?:[ivx]{1,7}|[IVX]{1,7}|[Ⅰ-ⅿ]+)"
@@ -105,6 +106,8 @@ def _continues(above: Line, line: Line, neighbours: list[Line], body: Body, *, o
     ended = bool(_SENTENCE_END.search(above.text[-8:]))
     if drop > max(body.pitch, 1.2 * size) * (1.35 if ended else 2.2) or above.right - above.left < 10 * size:
         return False
+    if not ended and _is_table_row(above):
+        return False
     # Its column's edge is that of the lines around it, leaving out those of another column or across two.
     edge = max(other.right for other in neighbours if abs(other.left - above.left) < 6 * size or other is above)
     edge = max(edge, line.right) if drop > 0 and line.left < above.left else edge
@@ -123,6 +126,12 @@ def _continues(above: Line, line: Line, neighbours: list[Line], body: Body, *, o
     if indent > size / 2 or _ITEM.match(line.text):
         return room <= 0 and indent < 6 * size
     return room <= 0.25 * (edge - above.left)
+
+
+def _is_table_row(line: Line) -> bool:
+    """Cells reach the margin with far fewer characters than a full line has."""
+    wide = count_han(line.text)
+    return (wide + 0.6 * (len(line.text) - wide)) * line.size < 0.65 * (line.right - line.left) and " " in line.text
 
 
 def _marginal_lines(page: Page, body: Body) -> Iterator[Line]:

@@ -13,7 +13,7 @@ import pypdfium2
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from files.readers.draft import PLAIN, TINY_POINTS, WHITE, Look, join_surrogates
+from files.readers.draft import PICTURE_SHARE, PLAIN, TINY_POINTS, WHITE, Look, join_surrogates
 
 HIDDEN, SUPERSCRIPT = Look(hidden=True), Look(superscript=True)
 _TINY, _WHITE = Look(points=0), Look(colour=WHITE)
@@ -59,7 +59,7 @@ def read_page(document: pypdfium2.PdfDocument, index: int) -> Page:
         left, bottom, right, top = page.get_bbox()
         area, on_top = _pictures(page)
         share = min(area / max((right - left) * (top - bottom), 1), 1)
-        text = _PageText(page, scanned=share > 0.5)
+        text = _PageText(page, scanned=share > PICTURE_SHARE)
         return Page(index + 1, bottom, top, text.lines(), share, on_top, text.recognised)
     finally:
         page.close()

@@ -15,11 +15,13 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _BRACES = re.compile(rb"\\bin(\d{1,10}) ?|\\.|[{}]", re.DOTALL)
+_HEADING_STYLE = re.compile(rb"\{\\s(\d{1,5})\\[^{};]{0,2000}?[Hh]eading ([1-9]);")
+_PICTURE_SIZE = re.compile(rb"\\pic([wh]goal|scale[xy])(\d{1,9})")
 _SKIPPED = {"info", "pict", "objdata", "annotation", "atnid", "atnauthor", "stylesheet", "listtable", "template", "sp"}
 _SKIPPED |= {"listtext", "pntext", "pn", "shprslt", "nonshppict", "xe", "tc", "nonesttables"}
 _SKIPPED |= {part + pages for part in ("header", "footer") for pages in ("", "l", "r", "f")}
 # Of the groups marked as optional, only these hold text that is shown.
-_WANTED = frozenset({"shpinst", "do", "footnote", "fldinst", "nesttableprops", "moMath", "moMathPara"})
+_WANTED = frozenset({"shppict", "shpinst", "do", "footnote", "fldinst", "nesttableprops", "moMath", "moMathPara"})
 _CHARACTERS = {
     "tab": "\t",
     "line": "\n",
@@ -42,11 +44,17 @@ _NUMBERED = frozenset({"fs", "cf", "highlight", "chcbpat", "cb", "charscalex", "
 _TOGGLES = frozenset({"v", "deleted", "super"})
 
 
+@dataclass(frozen=True)
+class _Picture:
+    width: float
+    height: float
+
+
 @dataclass
 class _Story:
     """Runs of text, and the outline level (0 for none) at the end of each paragraph. None marks a note's place."""
 
-    events: list[tuple[str, Look] | int | None] = field(default_factory=list)
+    events: list[tuple[str, Look] | _Picture | int | None] = field(default_factory=list)
     boxes: list["_Story"] = field(default_factory=list)  # they wait for the end of their paragraph
 
     def end_paragraph(self, level: int) -> None:
@@ -85,8 +93,17 @@ def _replay(story: _Story, draft: Draft) -> None:
             draft.mark_note()
         elif isinstance(event, int):
             draft.end_paragraph(event)
+        elif isinstance(event, _Picture):
+            draft.add_picture(event.width, event.height)
         else:
             draft.add(*event)
+
+
+def _picture(opening: bytes) -> _Picture:
+    """Its natural size is given in twentieths of a point, and its scale in percent."""
+    given = {name: int(value) for name, value in _PICTURE_SIZE.findall(opening)}
+    sides = ((b"wgoal", b"scalex"), (b"hgoal", b"scaley"))
+    return _Picture(*(given.get(side, 0) * given.get(scale, 100) / 2000 for side, scale in sides))
 
 
 class _Parser:
@@ -100,6 +117,8 @@ class _Parser:
         self.font_pages: dict[int, int] = {}
         self.colours: list[Colour | None] = []
         self.channels: dict[str, int] = {}
+        self.levels: dict[int, int] = {}  # of the heading styles
+        self.last_word = ""
         self.row_shaded = False
         self.to_skip = 0
         self.optional = False
@@ -167,10 +186,19 @@ class _Parser:
         elif word == "uc":
             self.group.fallback = max(number or 0, 0)
         elif word in _SKIPPED or (optional and word not in _WANTED):
+            start = self.at
             self._skip_group()
+            if word == "pict":
+                self.group.story.events.append(_picture(self.data[start : min(start + 20_000, self.at)]))
+            elif word == "stylesheet":
+                self.levels = {
+                    int(style): int(level) for style, level in _HEADING_STYLE.findall(self.data, start, self.at)
+                }
         else:
             self._flush()
-            self._format(word, 1 if number is None else number)
+            # LibreOffice gives the size of Chinese text as one "associated" with the double-byte font.
+            self._format("fs" if (self.last_word, word) == ("dbch", "afs") else word, 1 if number is None else number)
+            self.last_word = word
 
     def _format(self, word: str, number: int) -> None:
         group = self.group
@@ -187,6 +215,8 @@ class _Parser:
             group.level, group.shade, group.in_table = 0, 0, False
         elif word == "outlinelevel":
             group.level = number + 1 if 0 <= number < 9 else 0
+        elif word == "s":
+            group.level = self.levels.get(number, 0)
         elif word == "cbpat":
             group.shade = number
         elif word == "intbl":

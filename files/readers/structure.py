@@ -17,7 +17,9 @@ from files.readers.headings import (
 from files.readers.lines import Line, split_lines, weigh
 from files.readers.reading import CHECKED_BY_DEFAULT, Section
 
-_KEYWORDS = re.compile(r"[*\[［【〔\s]*(?:[关關]\s*[键鍵]\s*[词詞字]|key\s?words?|index terms)", re.IGNORECASE)
+_KEYWORDS = re.compile(
+    r"[*\[［【〔\s]*(?:[关關]\s*[键鍵]\s*[词詞字]|key\s?words?|index terms)\s*[*\]］】〕:：—\s]", re.IGNORECASE
+)
 _LETTER = re.compile(r"[^\W_]")
 _ENTRY_NOISE = re.compile(r"[\W\d_]+")
 
@@ -158,14 +160,16 @@ def _starts(text: str, lines: list[Line], levels: Mapping[int, int]) -> Iterator
     cover = formalities.cover_length(lines[:first_part], closed=first_part < len(lines))
     yield _Start(0, "cover" if cover else "body")
     headings = {cover: Heading("body", "")} | {index: heading for index, heading in headings.items() if index >= cover}
-    current = Heading("body", "")
+    current, formal = Heading("body", ""), formalities.Formalities(text)
     last_chapter = max((index for index, heading in headings.items() if heading.kind == "body"), default=0)
     for index, end in pairwise([*(index for index in headings if index < len(lines)), len(lines)]):
         heading, part = headings[index], lines[index:end]
         if heading.kind in CHECKED_BY_DEFAULT:
             current = heading
             yield from _checked_part(heading, part)
-        elif (spans := list(_plausible(text, heading, part))) or index > last_chapter or levels.get(part[0].start) == 1:
+            continue
+        spans = list(_plausible(heading, part, formal))
+        if spans or len(part) == 1 or index > last_chapter or levels.get(part[0].start) == 1:
             yield from _unchecked_part(heading, part, spans)
         else:  # a subheading about references, say, with none under it
             yield _Start(part[0].start, "body" if current.kind == "abstract" else current.kind, current.title)
@@ -191,7 +195,7 @@ def _checked_part(heading: Heading, part: list[Line]) -> Iterator[_Start]:
         yield _Start(last.end + 1, "body")
 
 
-def _plausible(text: str, heading: Heading, part: list[Line]) -> Iterable[tuple[int, int]]:
+def _plausible(heading: Heading, part: list[Line], formal: formalities.Formalities) -> Iterable[tuple[int, int]]:
     content = part if heading.inline else part[1:]
     if not content:
         return ()
@@ -199,7 +203,7 @@ def _plausible(text: str, heading: Heading, part: list[Line]) -> Iterable[tuple[
         return [(content[0].start, content[-1].end)]
     if heading.kind == "references":
         return bibliography.entries(content)
-    return formalities.formal_spans(heading.kind, text, content[0].start, content[-1].end)
+    return formal.spans(heading.kind, content)
 
 
 def _unchecked_part(heading: Heading, part: list[Line], spans: list[tuple[int, int]]) -> Iterator[_Start]:

@@ -4,7 +4,6 @@ import email
 import email.policy
 import re
 from dataclasses import replace
-from email.message import EmailMessage
 from typing import cast
 
 from lxml import etree
@@ -30,7 +29,7 @@ def read(data: bytes, draft: Draft) -> None:
 
 def read_archived(data: bytes, draft: Draft) -> None:
     """A page saved as one file (MHTML)."""
-    message = cast(EmailMessage, email.message_from_bytes(data, policy=email.policy.default))
+    message = email.message_from_bytes(data, policy=email.policy.default)
     if (page := next((part for part in message.walk() if part.get_content_type() == "text/html"), None)) is None:
         raise refusals.damaged()
     read(cast(bytes, page.get_payload(decode=True)), draft)

@@ -1,7 +1,7 @@
 """Tags and filters that every template has."""
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from files.web import explain
@@ -21,10 +21,7 @@ def percent(ratio: float | None) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, label: str) -> str:
     """A link that is marked as current on its page and on the pages below it."""
-    try:
-        url = reverse(name)
-    except NoReverseMatch:
-        return ""
+    url = reverse(name)
     path = context.get("nav_path") or context.request.path
     current = path == url or (url != "/" and path.startswith(url))
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)

@@ -40,7 +40,6 @@ def open_assignment(page, live):
 
 
 def test_from_a_library_to_a_pair_side_by_side(live, page):
-    expect.set_options(timeout=120_000)
     live.add_users(**{"class-teacher": "reviewer", "pupil-a": "member", "pupil-b": "member", "pupil-c": "member"})
     live.sign_in(page, "class-teacher")
     make_library(page, live)

@@ -8,6 +8,7 @@ import pytest
 from files.errors import UserError
 from files.readers.formats import read
 
+pytestmark = pytest.mark.once
 FOLDER = Path(__file__).parents[3] / "shared" / "documents"
 if not FOLDER.exists():
     pytest.skip("the sample documents in ../shared/documents are absent", allow_module_level=True)
@@ -33,3 +34,18 @@ def test_reads_as_the_manifest_says(entry):
     assert [part for part in entry.get("must_not_contain", []) if squeeze(part) in text] == []
     places = [text.index(squeeze(part)) for part in entry.get("in_order", [])]
     assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    "name", ["zh_bupt_thesis.dotx", "zh_bupt_usage.pdf", "zh_seu_thesis.docx", "zh_whu_thesis.pdf"]
+)
+def test_a_real_thesis_has_its_parts_and_no_flags(name):
+    reading = read((FOLDER / name).read_bytes())
+    kinds = {section.kind for section in reading.sections}
+    assert kinds >= {"cover", "declaration", "abstract", "contents", "body", "references", "acknowledgements"}
+    assert reading.flags == ()
+
+
+def test_hidden_text_is_flagged_alike_in_both_of_words_formats():
+    old, new = (read((FOLDER / f"tika_testWORD_features.{kind}").read_bytes()) for kind in ("doc", "docx"))
+    assert old.flags == new.flags != ()

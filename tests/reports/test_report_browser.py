@@ -29,7 +29,6 @@ print(json.dumps({{name: check.pk for name, check in checks.items()}}))
 
 @pytest.fixture(scope="module")
 def reports(live):
-    expect.set_options(timeout=60_000)
     live.add_users(examiner="reviewer", candidate="member")
     return {name: f"{live.url}/checks/{pk}/report/" for name, pk in json.loads(live.python(SEED)).items()}
 
