@@ -1,7 +1,8 @@
 from django import template
 from django.utils.html import format_html
+from django.utils.translation import gettext
 
-from checker.models import Policy
+from checker.models import Check, Policy
 from checker.reports import wording
 from files.templatetags.display import percent
 
@@ -23,3 +24,13 @@ def ratio_badge(context: template.Context, ratio: float | None, words: bool = Fa
     label = wording.LEVELS[level]
     shown, title = (label, percent(ratio)) if words else (percent(ratio), label)
     return format_html('<span class="badge {}" title="{}">{}</span>', _CLASSES[level], title, shown)
+
+
+@register.simple_tag
+def flag_badge(check: Check) -> str:
+    """In a list, a low ratio must not stand alone where the report has integrity flags."""
+    if not check.flagged:
+        return ""
+    return format_html(
+        ' <span class="badge error" title="{}">▲ {}</span>', gettext("Integrity flags"), gettext("Flagged")
+    )

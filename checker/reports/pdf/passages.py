@@ -11,7 +11,7 @@ from checker.reports.edition import Edition, Run
 from checker.reports.palette import INK, LEVELS, LINE, LOOKS, MUTED, PAPER
 from checker.reports.pdf.blocks import SMALL, Marked, heading, legend, paragraph, sample
 from checker.reports.pdf.lines import Line, Text
-from checker.reports.pdf.paper import LEFT, RIGHT, WIDTH, Paper
+from checker.reports.pdf.paper import LEFT, PAGE_HEIGHT, RIGHT, WIDTH, Paper
 
 SIZE, LEADING = 10, 17
 NOTE_LEADING = 13
@@ -20,9 +20,7 @@ PATIENCE = 8
 
 
 def full_text(paper: Paper, edition: Edition) -> None:
-    paper.turn()
-    paper.y -= 16
-    heading(paper, gettext("Full text"))
+    _begin(paper, gettext("Full text"))
     runs = edition.runs()
     shown = {run.look for run in runs}
     legend(paper, [look for look in wording.LOOKS if look in shown or look in wording.KINDS])
@@ -54,9 +52,7 @@ def side_by_side(paper: Paper, edition: Edition) -> None:
     noted = _noted(edition.runs())
     if not noted:
         return
-    paper.turn()
-    paper.y -= 16
-    heading(paper, gettext("Passages beside their sources"))
+    _begin(paper, gettext("Passages beside their sources"))
     x = LEFT + sample(paper, LEFT, paper.y + 9, "different", gettext("Differing words")) + 8
     paper.write(x, paper.y + 9, gettext("The document is on the left, its source on the right."), SMALL, MUTED)
     paper.y += 22
@@ -68,6 +64,13 @@ def side_by_side(paper: Paper, edition: Edition) -> None:
             paragraph(paper, place, 9.5, INK, bold=True)
             paper.y += 3
         _pair(paper, edition, run)
+
+
+def _begin(paper: Paper, title: str) -> None:
+    """On a new page, unless that would leave most of this one empty."""
+    if paper.need(2 * PAGE_HEIGHT / 3):
+        paper.y -= 16
+    heading(paper, title)
 
 
 def _noted(runs: list[Run]) -> list[Run]:
