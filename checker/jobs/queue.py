@@ -12,7 +12,7 @@ from functools import partial
 from celery import current_app
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Now
 
 from checker.jobs.kinds import KINDS
@@ -29,7 +29,7 @@ def enqueue(kind: str, subjects: Iterable[int], *, lane: str) -> None:
     """Owe a job for each subject. One that is already running will run once more."""
     queue = KINDS[kind].queue
     last = Job.objects.filter(lane=lane).aggregate(turn=Max("turn"))["turn"]
-    present = Job.objects.filter(queue=queue).aggregate(turn=Min("turn"))["turn"] or 0
+    present = _present_turn(queue)
     first = present if last is None else max(present, last + 1)
     jobs = [
         Job(kind=kind, subject=subject, queue=queue, lane=lane, turn=turn, again=True)
@@ -37,6 +37,13 @@ def enqueue(kind: str, subjects: Iterable[int], *, lane: str) -> None:
     ]
     Job.objects.bulk_create(jobs, update_conflicts=True, unique_fields=["kind", "subject"], update_fields=["again"])
     transaction.on_commit(partial(wake, queue, min(len(jobs), MOST_WOKEN)))
+
+
+def _present_turn(queue: str) -> int:
+    """An empty queue joins the other's count, or a worker of both would serve it alone until it had caught up."""
+    turns = Job.objects.order_by("turn").values_list("turn", flat=True)
+    own = turns.filter(queue=queue).first()
+    return (turns.first() or 0) if own is None else own
 
 
 def withdraw(kind: str, subjects: Iterable[int]) -> None:
