@@ -15,7 +15,7 @@ from checker.engine.findings import Sensitivity
 from checker.engine.index import DamagedIndex
 from checker.jobs.lease import Lease, LeaseLost
 from checker.jobs.queue import enqueue
-from checker.models import Check, CheckText, Quote, Report
+from checker.models import Check, CheckText, Library, Quote, Report
 from checker.reports.result import Result
 from checker.reports.totals import totals
 from files import store
@@ -135,7 +135,16 @@ def _store(check: Check, result: Result) -> None:
     if not finished:
         raise LeaseLost
     report = Report.objects.create(subject=check, data=result.as_json())
-    Quote.objects.bulk_create(Quote(report=report, origin=key, characters=n) for key, n in figures.by_origin.items())
+    of_the_site = set(Library.objects.filter(pk__in=check.libraries, owner=None).values_list("pk", flat=True))
+    Quote.objects.bulk_create(
+        Quote(
+            report=report,
+            origin=key,
+            characters=figures.by_origin.get(key, 0),
+            private=not check.assignment_id and origin.library not in of_the_site,
+        )
+        for key, origin in result.origins.items()
+    )
 
 
 class _Progress:

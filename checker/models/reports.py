@@ -26,4 +26,5 @@ class Quote(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="quotes")
     origin = models.CharField(max_length=24, db_index=True)
     characters = models.PositiveIntegerField()
+    private = models.BooleanField(default=False, help_text="The origin and the report are one user's own.")
     erased = models.BooleanField(default=False)

@@ -6,7 +6,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Concat
-from files.services import delete_all_of
 
 from checker.assignments.services import release
 from checker.checks.manage import delete_checks
@@ -14,6 +13,7 @@ from checker.corpus.sources import delete_library, delete_sources
 from checker.models import Check, Library, Quote, Report, Source
 from checker.reports.result import Result
 from files import audit
+from files.services import delete_all_of
 
 
 @transaction.atomic
@@ -59,8 +59,8 @@ def erase_excerpts(origins: Collection[str], *, by: User) -> None:
 
 
 def deleted_but_quoted() -> "QuerySet[Quote, str]":
-    """The origins that no longer exist, and whose excerpts still stand in reports."""
-    quotes = Quote.objects.filter(erased=False).exclude(origin__startswith="document:")
+    """The origins that no longer exist, and whose excerpts still stand in other people's reports."""
+    quotes = Quote.objects.filter(erased=False, private=False)
     for kind, model in (("corpus", Source), ("batch", Check)):
         present = model._default_manager.annotate(key=Concat(Value(f"{kind}:"), "pk", output_field=CharField()))
         quotes = quotes.exclude(origin__in=present.values("key"))

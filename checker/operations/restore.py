@@ -57,7 +57,7 @@ def _verified(archive: zipfile.ZipFile) -> dict[str, Any]:
         raise UserError(NEWER)
     for name, checksum in manifest["sha256"].items():
         with archive.open(name) as member:
-            if hashlib.file_digest(member, "sha256").hexdigest() != checksum:  # type: ignore[arg-type]
+            if hashlib.file_digest(member, "sha256").hexdigest() != checksum:  # type: ignore[call-overload]
                 raise ValueError(f"{name} fails its checksum")
     return manifest
 

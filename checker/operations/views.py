@@ -4,8 +4,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -82,13 +83,17 @@ def erase(request: Request) -> HttpResponse:
         messages.success(request, gettext("The document has been erased."))
         return redirect("admin_erase")
     page = page_of(request, deleted_but_quoted(), 10)
-    return render(request, "operations/erase.html", {"form": form, "page": page, "origins": map(_origin, page)})
+    context = {"form": form, "page": page, "origins": map(_origin, page), "nav_path": reverse("admin_policy")}
+    return render(request, "operations/erase.html", context)
 
 
 @administrators_only
 @require_POST
 def erase_quoted(request: Request) -> HttpResponse:
-    erase_excerpts([get_object_or_404(deleted_but_quoted(), origin=request.POST.get("origin"))], by=request.user)
+    origin = request.POST.get("origin", "")
+    if not origin.isprintable() or not deleted_but_quoted().filter(origin=origin).exists():
+        raise Http404
+    erase_excerpts([origin], by=request.user)
     messages.success(request, gettext("The document has been erased."))
     return redirect("admin_erase")
 

@@ -42,7 +42,7 @@ PAGES = [
     *doors("account change_password choose_password add_token", SIGNED_IN),
     door("revoke_token", OWNER, "token"),
     *doors("admin admin_status admin_policy admin_erase admin_audit", ADMINISTRATOR),
-    door("admin_erase_quoted", ADMINISTRATOR, origin="corpus:0"),
+    door("admin_erase_quoted", ADMINISTRATOR, origin="quoted"),
     *doors("admin_users admin_new_user admin_class_list admin_enrol admin_groups", ADMINISTRATOR),
     *doors("admin_user admin_reset_password admin_delete_user", ADMINISTRATOR, "owner"),
     *doors("admin_group admin_group_passwords admin_delete_group", ADMINISTRATOR, "group"),

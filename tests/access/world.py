@@ -9,12 +9,13 @@ from django.utils import timezone
 from checker.api.tokens import create_token
 from checker.assignments.handing_in import hand_in
 from checker.checks.submit import Options, Work, kept, submit
+from checker.corpus.sources import delete_library
 from checker.jobs.kinds import QUEUES
-from checker.models import Assignment, Quote, Rollout, TrainedModel, Worker
+from checker.models import Assignment, Rollout, TrainedModel, Worker
 from files import services, trash
 from files.selection import Selection
 from tests.documents import make_docx
-from tests.helpers import BEES, HONEST, PRINTING, RIVER, make_library, run_jobs
+from tests.helpers import BEES, HONEST, PRINTING, RIVER, checked, make_library, run_jobs
 
 SECRET = "Xyzzy"
 ROLES = {
@@ -38,6 +39,7 @@ class World:
         rows |= self._files() | self._libraries() | self._models()
         rows |= self._checks(rows)
         self.things = {name: row.pk for name, row in rows.items()} | {"number": rows["check"].report.number}
+        self.things["quoted"] = self._deleted_but_quoted()
 
     def _files(self):
         def upload(path):
@@ -63,6 +65,12 @@ class World:
             "closed_source": closed.sources.get(),
         }
 
+    def _deleted_but_quoted(self):
+        library = make_library("Gone", {"gone.txt": HONEST})
+        key = checked(self.owner, HONEST, library).report.quotes.get().origin
+        delete_library(library)
+        return key
+
     def _models(self):
         model = TrainedModel.objects.create(name="configured", state=TrainedModel.State.READY)
         failed = TrainedModel.objects.create(name="other", fingerprint="other", state=TrainedModel.State.FAILED)
@@ -78,5 +86,4 @@ class World:
         assignment.groups.add(self.group)
         official = hand_in(assignment, self.users["pupil"], [Work("essay.docx", make_docx(PRINTING))])
         run_jobs()
-        Quote.objects.create(report_id=check.pk, origin="corpus:0", characters=1)  # Of a source since deleted.
         return {"check": check, "batch": batch, "assignment": assignment, "official": official}

@@ -52,6 +52,13 @@ def test_a_deleted_source_stays_quoted_until_it_is_erased(owner, administrator, 
     assert key not in admin.get(reverse("admin_erase")).text
 
 
+def test_what_only_its_owner_quotes_is_not_shown_to_administrators(owner, administrator, client_of):
+    private = make_library("Mine", {"diary.txt": HONEST}, owner=owner)
+    assert checked(owner, HONEST, private).ratio == 1
+    delete_sources(private.sources.all())
+    assert "diary" not in client_of(administrator).get(reverse("admin_erase")).text
+
+
 def test_a_checked_document_is_erased_by_its_report_number(owner, administrator, client_of):
     works = [Work("a.txt", RIVER.encode()), Work("b.txt", RIVER_REWORDED.encode())]
     first, second = submit(owner=owner, works=works, options=Options([], cross=True))
