@@ -53,7 +53,7 @@ class Limit:
 
 
 def count_change(user: User, *, submission: bool) -> None:
-    """A submission queues checks. Other changes are cheap, and a folder of files comes as thousands of them."""
+    """A submission queues work. Other changes are cheap, and a folder of files comes as thousands of them."""
     most = settings.SUBMISSION_LIMIT
     limit = Limit("submissions", most, minutes=10) if submission else Limit("changes", 30 * most, minutes=10)
     limit.spend(user.pk)

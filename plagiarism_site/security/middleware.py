@@ -21,10 +21,11 @@ MEGABYTE = 2**20
 ANONYMOUS_BODY_BYTES = MEGABYTE
 # Where a POST queues work: the names of pages' URLs, and the API's paths.
 SUBMISSIONS = {
-    *("home", "paste", "compare", "check_files", "check_sample", "check_retry", "add_sources"),
+    *("home", "paste", "compare", "check_files", "check_sample", "check_retry"),
+    *("add_sources", "batch_to_library", "assignment_to_library", "library_duplicates"),
     *("hand_in", "upload_work", "name_authors", "assignment_cross_check", "assignment_settings"),
 }
-API_SUBMISSIONS = re.compile(r"/api/v1/(checks(/upload|/\d+/retry)?|batches|comparisons)")
+API_SUBMISSIONS = re.compile(r"/api/v1/(checks(/upload|/\d+/retry)?|batches|comparisons|libraries/\d+/sources)")
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -11,8 +11,8 @@ from django.test import Client
 from django.urls import get_resolver, resolve, reverse
 
 from checker.api.root import api
-from plagiarism_site.security.middleware import SUBMISSIONS
-from tests.access.doors import ANYONE, API, PAGES
+from plagiarism_site.security.middleware import SUBMISSIONS, is_submission
+from tests.access.doors import ADMINISTRATOR, ANYONE, API, PAGES
 from tests.access.world import SECRET, World
 
 OPERATIONS = {
@@ -22,6 +22,7 @@ OPERATIONS = {
 }
 # What even a refused request may write.
 BOOKKEEPING = ("checker_tally", "checker_token", "django_session")
+QUEUED = "the queue"
 
 
 def url_names(patterns):
@@ -50,6 +51,7 @@ class Visit:
     body: bytes
     headers: dict
     writes: list
+    is_submission: bool
 
 
 @contextmanager
@@ -57,10 +59,12 @@ def undone():
     """Gives the list of the tables that the block writes to."""
     writes = []
 
-    def watch(execute, sql, *rest):
+    def watch(execute, sql, values, *rest):
         if written := re.match(r'(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql):
-            writes.append(written[1])
-        return execute(sql, *rest)
+            # A library's vectors are made once, however often it is searched.
+            queued = sql.startswith('INSERT INTO "checker_job"') and "vectors" not in values
+            writes.append(QUEUED if queued else written[1])
+        return execute(sql, values, *rest)
 
     with transaction.atomic(), connection.execute_wrapper(watch):
         yield writes
@@ -75,7 +79,8 @@ def visit(client, method, url, *arguments, **options):
     client.cookies.clear()
     client.cookies.load(cookies)
     writes = [table for table in writes if table not in BOOKKEEPING]
-    return Visit(response.status_code, response.get("Location", ""), body, response.headers, writes)
+    counted = is_submission(response.wsgi_request)
+    return Visit(response.status_code, response.get("Location", ""), body, response.headers, writes, counted)
 
 
 def faults(door, who, visits, refused):
@@ -90,6 +95,8 @@ def faults(door, who, visits, refused):
     for each in visits:
         if each.status >= 500:
             yield "meets a server error"
+        if QUEUED in each.writes and not each.is_submission and door.allowed != ADMINISTRATOR:
+            yield "queues work past the limit on submissions"
         if who != "owner" and SECRET.encode() in each.body:
             yield "sees the owner's things"
         if "no-store" not in each.headers["Cache-Control"] or "Content-Security-Policy" not in each.headers:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from checker.api.tokens import create_token
 from checker.models import Check, Tally
+from checker.throttle import count_change
 from plagiarism_site.accounts import forms
 from plagiarism_site.security.addresses import client_address
 from tests.access.steps import sign_in
@@ -86,6 +87,22 @@ def test_pages_and_the_api_share_each_users_submission_limit(settings, owner, st
     assert browser.get("/paste/").status_code == 200
     assert browser.post("/files/new-folder/", {"name": "still allowed"}).status_code == 302
     assert client_of(stranger).post("/paste/", form).status_code == 302
+
+
+def test_every_way_of_submitting_is_limited(settings, owner, client_of):
+    settings.SUBMISSION_LIMIT = 1
+    count_change(owner, submission=True)
+    client = client_of(owner)
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {create_token(owner, 'x')}"
+    urls = """
+        / /paste/ /compare/ /check-files/ /check-sample/ /checks/1/retry/
+        /libraries/1/add/ /libraries/1/duplicates/ /batches/1/library/
+        /assignments/1/hand-in/ /assignments/1/upload/ /assignments/1/authors/ /assignments/1/cross-check/
+        /assignments/1/settings/ /assignments/1/library/
+        /api/v1/checks /api/v1/checks/upload /api/v1/checks/1/retry /api/v1/batches /api/v1/comparisons
+        /api/v1/libraries/1/sources
+    """
+    assert [url for url in urls.split() if client.post(url).status_code != 429] == []
 
 
 class Unread(io.RawIOBase):
