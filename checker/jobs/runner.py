@@ -2,9 +2,7 @@
 
 import errno
 import logging
-import traceback
 
-from django.db import InterfaceError, OperationalError
 from django.utils.module_loading import import_string
 
 from checker.jobs.kinds import KINDS
@@ -43,7 +41,7 @@ def _attempt(lease: Lease) -> None:
     except UserError as error:
         _fail(lease, error)
     except Exception as error:
-        log_fault(f"{lease.kind} {lease.subject}", error)
+        logger.exception("%s %s failed", lease.kind, lease.subject)
         if lease.attempt < MOST_ATTEMPTS:
             lease.retry(RETRY_SECONDS * lease.attempt)
         else:
@@ -65,10 +63,3 @@ def as_user_error(error: Exception) -> UserError:
     if full or any(words in str(error) for words in ("disk is full", "No space left")):
         return UserError(DISK_FULL)
     return UserError(FAULT, fault=type(error).__name__)
-
-
-def log_fault(what: str, error: Exception) -> None:
-    """Log where it happened. Most exceptions' messages stay out, as they may quote a document."""
-    safe = isinstance(error, OSError | OperationalError | InterfaceError)
-    where = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("%s failed: %s %s\n%s", what, type(error).__name__, error if safe else "", where)

@@ -38,6 +38,7 @@ class WorkerProcess:
         self.busy = threading.Lock()
         self.woken = threading.Event()
         self.next_tidy = 0.0
+        self.faults: dict[Callable[[], None], str] = {}
 
     def start(self) -> None:
         """Heartbeats have a thread to themselves, so that a long job does not look like a dead worker.
@@ -112,7 +113,7 @@ class WorkerProcess:
         except Exception as error:
             problem = runner.as_user_error(error)
             if str(problem) != str(self.problem):
-                runner.log_fault(f"indexing ({problem})", error)
+                logger.exception("Indexing failed: %s", problem)
             self.problem = problem
         else:
             self.problem = None
@@ -123,11 +124,14 @@ class WorkerProcess:
             self._guarded(action)
             time.sleep(min(BEAT_SECONDS, settings.LEASE_SECONDS / 4))
 
-    @staticmethod
-    def _guarded(action: Callable[[], None]) -> None:
-        """The worker outlives a database that restarts or a disk that fills."""
+    def _guarded(self, action: Callable[[], None]) -> None:
+        """The worker outlives a database that restarts or a disk that fills, and logs each outage once."""
         try:
             close_old_connections()
             action()
         except Exception as error:
-            runner.log_fault("the worker", error)
+            if self.faults.get(action) != repr(error):
+                logger.exception("The worker met a fault")
+            self.faults[action] = repr(error)
+        else:
+            self.faults.pop(action, None)

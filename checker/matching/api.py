@@ -39,22 +39,8 @@ class SearchRequest(Schema):
     k: int = Field(10, ge=1, le=search.MOST_RESULTS)
 
 
-class SearchResult(Schema):
-    source: int
-    title: str
-    author: str
-    year: int | None
-    start: int
-    end: int
-    text: str
-    bm25: float
-    cosine: float | None
-    cross_encoder: float | None
-    probability: float | None = Field(description="The fusion's probability that it means the same as the query.")
-
-
 class SearchReply(Schema):
-    results: list[SearchResult]
+    results: list[search.Found]
     stage: Stage = Field(description="The stage whose order the results are in.")
     failed: Stage | None = Field(description="The stage that failed or timed out, if any did.")
     cached: bool

@@ -69,7 +69,7 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Found:
-    """A stage that did not run has None for its score."""
+    """A stage that did not run has no score. `probability` is the fusion's, that it means the same as the query."""
 
     source: int
     title: str

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from django.conf import settings
 
-from checker.jobs.runner import log_fault
 from checker.matching.copies import ModelCopy
 from checker.matching.in_use import in_force
 from checker.models import TrainedModel
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from models_ml.encoders.serving import Reranker
     from models_ml.matchers.fusion import Fusion
 
+logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _stages = ThreadPoolExecutor(8, "matching")
@@ -46,8 +47,7 @@ def in_time(work: Callable[[], T], *, patience: int = 1) -> T:
         future.cancel()
         raise StageFailed(timed_out=True) from error
     except Exception as error:
-        cause = str(error) if isinstance(error, ModelError) else type(error).__name__
-        log_fault(f"matching ({cause})", error)
+        logger.exception("Matching failed%s", f": {error}" if isinstance(error, ModelError) else "")
         raise StageFailed(timed_out=False) from error
 
 

@@ -86,7 +86,7 @@ def test_a_full_disk_refuses_new_work_and_loses_none_that_was_accepted(tmp_path,
         status, body = paste(site, user, RIVER)
         assert status in (400, 503)
         assert json.loads(body)["errors"]
-        wait_for(lambda: "failed: OperationalError" in site.log.read_text())
+        wait_for(lambda: "disk is full" in site.log.read_text())
         (small_disk / "ballast").unlink()
         assert outcome(site, accepted) == outcome(site, undisturbed)
         assert paste(site, user, RIVER)[0] == 200
