@@ -28,7 +28,7 @@ class Conflict(UserError):
 
 
 def is_api(request: HttpRequest) -> bool:
-    return request.path_info.startswith(PREFIX)
+    return request.path_info.startswith(PREFIX) and request.path_info != f"{PREFIX}docs"
 
 
 def error_response(status: int, message: str, fields: Sequence[dict[str, str]] = ()) -> JsonResponse:

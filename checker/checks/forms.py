@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from checker.checks.submit import Options, template_text
+from checker.models import Library
 from checker.models.checks import Sensitivity
 from checker.permissions import checkable_libraries
 from files.readers.limits import MAX_CHARACTERS
@@ -37,7 +38,7 @@ class SensitivityForm(forms.Form):
 
 
 class OptionsForm(SensitivityForm):
-    libraries = forms.ModelMultipleChoiceField(
+    libraries: "forms.ModelMultipleChoiceField[Library]" = forms.ModelMultipleChoiceField(
         queryset=None, label=_("Check against"), widget=forms.CheckboxSelectMultiple, required=False
     )
 
@@ -72,7 +73,7 @@ class BatchForm(OptionsForm):
 
 
 class UploadForm(BatchForm):
-    files = ManyFilesField(label=_("One file, many, or a zip"), help_text=FORMATS)
+    files = ManyFilesField(label=_("One file, many, or a zip"), help_text=FORMATS)  # type: ignore[assignment]
 
 
 class PasteForm(OptionsForm):

@@ -1,5 +1,6 @@
 """Cancels, retries and deletes checks."""
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -7,8 +8,8 @@ from django.utils import timezone
 from checker.checks.submit import queue_checks
 from checker.jobs.queue import withdraw
 from checker.models import Batch, Check
-from checker.permissions import checkable_libraries
-from files import store
+from checker.permissions import checkable_libraries, managed_checks
+from files import audit, store
 
 
 @transaction.atomic
@@ -44,3 +45,11 @@ def delete_checks(checks: QuerySet[Check]) -> int:
     checks.delete()
     Batch.objects.filter(pk__in={batch for _, batch, _, _ in rows}, checks=None).delete()
     return len(rows)
+
+
+def remove(subject: Check | Batch, *, by: User) -> None:
+    """Delete as much of it as the user manages. Deleting official work goes into the audit log."""
+    kind = "batch" if isinstance(subject, Batch) else "check"
+    delete_checks(managed_checks(by).filter(**{"batch" if kind == "batch" else "pk": subject.pk}))
+    if subject.assignment_id:
+        audit.record(by, "check.delete", f"{kind} {subject.pk}")

@@ -13,10 +13,9 @@ from checker.api.receipts import KEY_HEADER
 from checker.api.schemas import Listing, Out, Page, page
 from checker.api.submissions import FormIds, Settings, attempt_at, files_for, libraries_for
 from checker.checks import submit
-from checker.checks.manage import cancel_checks, delete_checks
+from checker.checks.manage import cancel_checks, remove
 from checker.models import Batch, Check
 from checker.permissions import get_batch, managed_checks
-from files import audit
 from files.web import Request
 
 router = Router(tags=["batches"])
@@ -85,10 +84,7 @@ def cancel_batch(request: Request, id: int) -> dict[str, Any]:
 
 @router.delete("/batches/{int:id}", response={204: None})
 def delete_batch(request: Request, id: int) -> None:
-    batch = get_batch(request.user, id)
-    delete_checks(managed_checks(request.user).filter(batch=batch))
-    if batch.assignment_id:
-        audit.record(request.user, "check.delete", f"batch {id}")
+    remove(get_batch(request.user, id), by=request.user)
 
 
 def _batch_of_one(check: Check, name: str) -> Batch:

@@ -13,11 +13,10 @@ from checker.api.receipts import KEY_HEADER
 from checker.api.schemas import Body, Id, Listing, Name, Out, Page, page
 from checker.api.submissions import ALL_LIBRARIES, Sensitivity, Settings, attempt_at, files_for, libraries_for
 from checker.checks import submit
-from checker.checks.manage import cancel_checks, delete_checks, retry_check
+from checker.checks.manage import cancel_checks, remove, retry_check
 from checker.checks.submit import Options, Work
 from checker.models import Check
 from checker.permissions import get_check, managed_checks, visible_checks
-from files import audit
 from files.errors import UserError, gettext_noop
 from files.readers.limits import MAX_CHARACTERS
 from files.web import Request, explain
@@ -148,10 +147,7 @@ def rerun_check(request: Request, id: int) -> Check:
 
 @router.delete("/checks/{int:id}", response={204: None})
 def delete_check(request: Request, id: int) -> None:
-    check = _managed(request, id)
-    delete_checks(Check.objects.filter(pk=id))
-    if check.assignment_id:
-        audit.record(request.user, "check.delete", f"check {id}")
+    remove(_managed(request, id), by=request.user)
 
 
 def _submit(request: Request, response: HttpResponse, sent: NewCheck | Settings, work: Callable[[], Work]) -> Check:

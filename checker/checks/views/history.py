@@ -9,11 +9,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from checker.checks.manage import cancel_checks, delete_checks, retry_check
+from checker.checks.manage import cancel_checks, remove, retry_check
 from checker.jobs.queue import place_in_queue
 from checker.models import Batch, Check
 from checker.permissions import get_batch, get_check, managed_checks, visible_checks
-from files import audit
 from files.web import Request, page_of, query_of
 
 UNFINISHED = Q(state__in=Check.UNFINISHED)
@@ -26,7 +25,7 @@ def checks(request: Request) -> HttpResponse:
 def batches(request: Request) -> HttpResponse:
     page = page_of(request, Batch.objects.filter(owner=request.user, name__icontains=query_of(request)).order_by("-pk"))
     figures = Check.objects.filter(batch__in=list(page)).values("batch")
-    rows = figures.annotate(total=Count("pk"), unfinished=Count("pk", filter=UNFINISHED), highest=Max("ratio"))
+    rows = figures.annotate(total=Count("pk"), waiting=Count("pk", filter=UNFINISHED), highest=Max("ratio"))
     by_batch = {row["batch"]: row for row in rows}
     listed = [(batch, by_batch.get(batch.pk, {})) for batch in page]
     return render(request, "checks/batches.html", {"page": page, "batches": listed})
@@ -77,9 +76,7 @@ def retry(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(managed_checks(request.user), pk=pk)
-    delete_checks(Check.objects.filter(pk=pk))
-    if found.assignment_id:
-        audit.record(request.user, "check.delete", f"check {pk}")
+    remove(found, by=request.user)
     messages.success(request, gettext("The check has been deleted."))
     if found.batch_id and not Batch.objects.filter(pk=found.batch_id).exists():
         return redirect("checks")
@@ -95,10 +92,7 @@ def cancel_batch(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def delete_batch(request: Request, pk: int) -> HttpResponse:
-    found = get_batch(request.user, pk)
-    delete_checks(managed_checks(request.user).filter(batch=found))
-    if found.assignment_id:
-        audit.record(request.user, "check.delete", f"batch {pk}")
+    remove(get_batch(request.user, pk), by=request.user)
     messages.success(request, gettext("The batch has been deleted."))
     return redirect("batches")
 

@@ -108,7 +108,7 @@ def _page(
             form.add_error(None, explain(error))
         else:
             return done(request, (check.batch or check).get_absolute_url())
-    return form_page(request, form, template, context)
+    return form_page(request, form, template, context | {"nav_path": "/"})
 
 
 def _sent(request: Request) -> tuple[Any, ...]:
