@@ -1,6 +1,7 @@
 """The real site in its own processes, and a real browser."""
 
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -13,10 +14,11 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.helpers import PASSWORD
 from tests.servers import free_port, new_database, wait_for
+from tests.texts import PASSWORD
 
 ROOT = Path(__file__).resolve().parent.parent
+PATIENCE = 120_000  # Milliseconds that a page may take on a busy machine
 _redis_databases = cycle(range(1, 16))
 
 
@@ -33,8 +35,8 @@ class Site:
     Where the suite runs on PostgreSQL and Redis, each site has a database of its own on both.
     """
 
-    def __init__(self, folder, **environment):
-        self.folder = Path(folder)
+    def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
+        self.folder, self.program = Path(folder), program
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
@@ -48,7 +50,7 @@ class Site:
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def run(self, *arguments, check=True, **environment):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [*self.program, *map(str, arguments)]
         done = subprocess.run(command, env=self.environment | environment, capture_output=True, text=True)
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -65,7 +67,7 @@ class Site:
             return connection.execute(sql).fetchall()
 
     def start(self, *arguments, **environment):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [*self.program, *map(str, arguments)]
         with self.log.open("a") as log:
             process = subprocess.Popen(
                 command, env=self.environment | environment, stdout=log, stderr=log, start_new_session=True
@@ -90,6 +92,17 @@ class Site:
             f"for name, role in {roles!r}.items():\n"
             f"    set_role(User.objects.create_user(name, password={PASSWORD!r}), role)"
         )
+
+    def make_first_administrator(self, page):
+        """Through the link that `serve` printed, which is given back. The page ends signed in as "first"."""
+        link = re.search(r"one-time link:\n(\S+)", self.log.read_text())[1]
+        page.goto(link)
+        page.fill("[name=username]", "first")
+        page.fill("[name=password1]", PASSWORD)
+        page.fill("[name=password2]", PASSWORD)
+        with page.expect_navigation():
+            page.press("[name=password2]", "Enter")
+        return link
 
     def sign_in(self, page, name):
         page.context.clear_cookies()
@@ -120,10 +133,11 @@ def live(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """Playwright runs an event loop, beside which Django refuses queries; so it lasts for one module only."""
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     with sync_playwright() as playwright:
+        expect.set_options(timeout=PATIENCE)
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
@@ -131,7 +145,7 @@ def browser():
 def page(browser):
     """An English page. The test fails on a script error, a blocked resource or a request to another host."""
     context = browser.new_context(locale="en", viewport={"width": 1280, "height": 860})
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(PATIENCE)
     tab, problems = context.new_page(), []
     tab.on("pageerror", lambda error: problems.append(str(error)))
     tab.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))

@@ -1,6 +1,5 @@
 """The main job as a new administrator does it, on a site that has just been started."""
 
-import re
 import signal
 
 import pypdfium2
@@ -8,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.documents import make_docx, make_zip
-from tests.helpers import HONEST, PASSWORD, PRINTING, RIVER, RIVER_REWORDED
+from tests.helpers import HONEST, PRINTING, RIVER, RIVER_REWORDED
 from tests.live import Site
 
 
@@ -28,15 +27,8 @@ def start_check(page):
 
 
 def test_from_the_first_link_to_a_pdf(site, page):
-    expect.set_options(timeout=240_000)
     server = site.serve()
-    link = re.search(r"one-time link:\n(\S+)", site.log.read_text())[1]
-    page.goto(link)
-    page.fill("[name=username]", "first")
-    page.fill("[name=password1]", PASSWORD)
-    page.fill("[name=password2]", PASSWORD)
-    with page.expect_navigation():
-        page.press("[name=password2]", "Enter")
+    link = site.make_first_administrator(page)
     assert page.request.get(link).status == 404
     site.sign_in(page, "first")
 

@@ -8,7 +8,6 @@ from tests import helpers
 from tests.encoders import tiny
 from tests.live import wait_for
 
-PATIENCE = {"timeout": 180_000}
 LIBRARY = """
 from tests import helpers
 user, paper = User.objects.get(username="matcher"), helpers.RIVER + helpers.PRINTING
@@ -43,27 +42,27 @@ def test_models_search_and_duplicates(live, page, tmp_path):
     page.get_by_role("button", name="Register the model").click()
     page.get_by_label("Number of recent checks").fill("1")
     page.get_by_role("button", name="Start a trial").click()
-    expect(page.get_by_text("Mean ratio with this model")).to_be_visible(**PATIENCE)
+    expect(page.get_by_text("Mean ratio with this model")).to_be_visible()
     page.get_by_role("button", name="Activate the model").click()
     try:
-        expect(page.get_by_role("row", name="Siamese BiLSTM")).to_contain_text("In use", **PATIENCE)
+        expect(page.get_by_role("row", name="Siamese BiLSTM")).to_contain_text("In use")
         finished_check(live, library)
         page.reload()
         expect(page.get_by_role("heading", name="Siamese")).to_be_visible()
     finally:
         page.get_by_role("button", name="Roll back").click()
-    expect(page.get_by_text("rolled back")).to_be_visible(**PATIENCE)
+    expect(page.get_by_text("rolled back")).to_be_visible()
 
     page.goto(f"{live.url}/libraries/{library}/duplicates/")
     page.get_by_role("button", name="Scan the library").click()
     page.get_by_role("button", name="Keep this one").last.click()
-    expect(page.get_by_text("Merged into final")).to_be_visible(**PATIENCE)
+    expect(page.get_by_text("Merged into final")).to_be_visible()
 
     page.goto(f"{live.url}/matching/search/?library={library}")
     page.get_by_label("Sentence or question").fill("活字印刷的字模可以反复使用")
     page.get_by_role("button", name="Search", exact=True).click()
     best = page.locator(".results li").first
-    expect(best).to_contain_text("活字印刷把单字做成", **PATIENCE)
+    expect(best).to_contain_text("活字印刷把单字做成")
     best.get_by_role("button", name="Right match").click()
-    expect(best.get_by_role("button", name="Right match")).to_have_attribute("aria-pressed", "true", **PATIENCE)
+    expect(best.get_by_role("button", name="Right match")).to_have_attribute("aria-pressed", "true")
     assert live.query("select count(*) from checker_feedback") == [(1,)]
