@@ -1,26 +1,50 @@
-"""What a user waits for on a served site, and how fast a command starts: python -m benchmarks.browser"""
+"""What a user waits for, on an idle site and behind others' work: python -m benchmarks.browser"""
 
-import os
 import shutil
 import time
 from datetime import datetime
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.corpus import write_theses
-from tests.helpers import RIVER, RIVER_REWORDED
+from benchmarks.corpus import thesis, write_theses
+from benchmarks.served import served
 from tests.live import Site
 from tests.servers import wait_for
+from tests.texts import RIVER, RIVER_REWORDED
 
 RUNS = 7
 
 
-def submit_to_report(site: Site, page: Page) -> float:
-    """From the click to the loaded report. The text is short and known, so the check itself is a few milliseconds."""
+def fill(site: Site) -> None:
+    corpus = write_theses(site.folder / "corpus", range(100))
+    (corpus / "river.txt").write_text(RIVER, "utf-8")
+    site.run("import_corpus", corpus)
+    site.add_users(student="member")
+
+
+def submit_batch() -> None:
+    """Runs inside the site: 1,000 essays of 3,000 characters."""
+    from django.contrib.auth.models import User
+
+    from checker.checks.submit import Options, Work, submit
+
+    texts = [thesis(seed) for seed in range(100, 200)]
+    works = [Work("essay.txt", text[at : at + 3000].encode()) for text in texts for at in range(0, 30_000, 3000)]
+    submit(owner=User.objects.get(username="administrator"), works=works, options=Options([1]))
+
+
+def upload_sources() -> None:
+    """Runs inside the site: 1,500 theses."""
+    from checker.corpus.uploads import add_uploads
+    from checker.models import Library
+    from files.readers.archives import Member
+
+    add_uploads(Library.objects.get(), (Member(f"{n}.txt", thesis(n).encode()) for n in range(200, 1700)))
+
+
+def click_to_report(site: Site, page: Page) -> float:
+    """Until the report has loaded. The text is short and known, so the check itself takes a few milliseconds."""
     page.goto(f"{site.url}/paste/")
     page.fill("[name=text]", RIVER_REWORDED)
     began = time.perf_counter()
@@ -29,47 +53,33 @@ def submit_to_report(site: Site, page: Page) -> float:
     return time.perf_counter() - began
 
 
-def behind_a_batch(site: Site, page: Page) -> tuple[float, float]:
-    """The same while another user's batch runs, and the time that one document of the batch takes."""
-    site.python(
-        "from checker.checks.submit import *\nfrom files.readers.archives import walk\nfrom pathlib import Path\n"
-        f"texts = [m.data.decode() for m in walk([Path({str(site.folder / 'batch')!r})])]\n"
-        "works = [Work('a.txt', text[at : at + 3000].encode()) for text in texts for at in range(0, 30000, 3000)]\n"
-        "submit(owner=User.objects.get(username='teacher'), works=works, options=Options([1]))"
-    )
-    waited = median(submit_to_report(site, page) for _ in range(RUNS))
-    rows = site.query("SELECT finished FROM checker_check WHERE batch_id = 1 AND finished IS NOT NULL ORDER BY 1")
+def while_busy(site: Site, page: Page, lane: str) -> float:
+    """The median of those runs that ended before the lane's work did."""
+    times = []
+    for _ in range(RUNS):
+        seconds = click_to_report(site, page)
+        if site.query(f"SELECT 1 FROM checker_job WHERE lane LIKE '{lane}:%'"):
+            times.append(seconds)
+    return median(times)
+
+
+def batch_pace(site: Site) -> float:
+    rows = site.query("SELECT finished FROM checker_check WHERE batch_id = 1 AND state = 'done' ORDER BY 1")
     first, last = (datetime.fromisoformat(str(row[0])) for row in (rows[0], rows[-1]))
-    return waited, (last - first).total_seconds() / (len(rows) - 1)
-
-
-def command_start(site: Site) -> float:
-    began = time.perf_counter()
-    site.run("read_document", site.folder / "river.txt")
-    return time.perf_counter() - began
+    return (last - first).total_seconds() / (len(rows) - 1)
 
 
 def measure() -> dict[str, float]:
-    os.environ.setdefault("DUIZHAO_MODEL_CACHE", str(user_cache_path("duizhao-tests")))
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        site = Site(folder)
-        Path(folder, "river.txt").write_text(RIVER, "utf-8")
-        write_theses(site.folder / "corpus", range(100))
-        write_theses(site.folder / "batch", range(100, 200))
-        site.run("migrate")
-        site.run("import_corpus", site.folder / "river.txt", site.folder / "corpus")
-        site.add_users(student="member", teacher="member")
-        figures = {"read_document from a cold start, s": median(command_start(site) for _ in range(RUNS))}
-        try:
-            site.serve()
-            wait_for(lambda: site.query("SELECT 1 FROM checker_worker WHERE device <> ''"))
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en")
-            site.sign_in(page, "student")
-            figures["click to report, idle site, s"] = median(submit_to_report(site, page) for _ in range(RUNS))
-            waited, each = behind_a_batch(site, page)
-        finally:
-            site.stop()
-    return figures | {"click to report, during a batch of 1,000, s": waited, "one document of that batch, s": each}
+    with served(fill) as site, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en")
+        site.sign_in(page, "student")
+        figures = {"Click to report, idle site (s)": median(click_to_report(site, page) for _ in range(RUNS))}
+        site.python("from benchmarks.browser import upload_sources; upload_sources()")
+        figures["Click to report, during an import of 1,500 theses (s)"] = while_busy(site, page, "import")
+        wait_for(lambda: not site.query("SELECT 1 FROM checker_job"))
+        site.python("from benchmarks.browser import submit_batch; submit_batch()")
+        figures["Click to report, during a batch of 1,000 (s)"] = while_busy(site, page, "batch")
+        return figures | {"One document of that batch (s)": batch_pace(site)}
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ def page(
         query = request.GET.copy()
         query["before"] = str(found[-1].pk)
         following = f"{request.path}?{query.urlencode()}"
-    return {"count": rows.count(), "next": following, "items": describe(found)}
+    whole = not following and "before" not in request.GET
+    return {"count": len(found) if whole else rows.count(), "next": following, "items": describe(found)}
 
 
 def download(media_type: str) -> dict[str, Any]:

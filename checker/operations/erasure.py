@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import CharField, QuerySet, Value
-from django.db.models.functions import Concat
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet, Value
+from django.db.models.functions import Cast, StrIndex, Substr
 
 from checker.assignments.services import release
 from checker.checks.manage import delete_checks
@@ -60,8 +60,9 @@ def erase_excerpts(origins: Collection[str], *, by: User) -> None:
 
 def deleted_but_quoted() -> "QuerySet[Quote, str]":
     """The origins that no longer exist, and whose excerpts still stand in other people's reports."""
-    quotes = Quote.objects.filter(erased=False, private=False)
+    number = Cast(Substr("origin", StrIndex("origin", Value(":")) + 1), BigIntegerField())
+    quotes = Quote.objects.filter(erased=False, private=False).annotate(number=number)
     for kind, model in (("corpus", Source), ("batch", Check)):
-        present = model._default_manager.annotate(key=Concat(Value(f"{kind}:"), "pk", output_field=CharField()))
-        quotes = quotes.exclude(origin__in=present.values("key"))
+        present = Exists(model._default_manager.filter(pk=OuterRef("number")))
+        quotes = quotes.exclude(present, origin__startswith=f"{kind}:")
     return quotes.order_by("origin").values_list("origin", flat=True).distinct()
