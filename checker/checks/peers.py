@@ -1,5 +1,6 @@
 """The other documents of a cross-checked batch, in an index that lasts as long as the batch runs."""
 
+import hashlib
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Mapping
@@ -10,6 +11,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from checker.checks.targets import Query
+from checker.checks.twins import with_twins
 from checker.engine.findings import Entry, Findings, Scope
 from checker.engine.index import Index
 from checker.models import Check, CheckText
@@ -37,14 +39,14 @@ class PeerIndex:
             self._lock.acquire()
         self.texts = texts
         self.index = Index(self.folder / "index", settings.MODEL_CACHE)
-        self.held: set[int] = set()
+        self.held: dict[int, bytes] = {}  # each one's digest
 
     def hold(self, documents: Collection[int]) -> None:
-        missing = sorted(set(documents) - self.held)
+        missing = sorted(set(documents) - self.held.keys())
         for at in range(0, len(missing), STEP_DOCUMENTS):
             texts = self.texts(missing[at : at + STEP_DOCUMENTS])
             self.index.update([Entry(document, 0, text) for document, text in sorted(texts.items())], [], "")
-            self.held.update(texts)
+            self.held |= {document: _digest(text) for document, text in texts.items()}
 
     def close(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -61,14 +63,17 @@ class Peers:
 
     def find(self, bench: Workbench, query: Query) -> Findings:
         self.index.hold(self.documents)
-        return bench.detector.check(
+        digest = _digest(query.text)
+        twins = sorted(peer for peer in self.documents if self.index.held.get(peer) == digest)
+        findings = bench.detector.check(
             query.text,
             self.index.index,
-            scope=Scope(excluded=frozenset(self.index.held.difference(self.documents))),
+            scope=Scope(excluded=frozenset(self.index.held).difference(self.documents).union(twins)),
             spans=query.spans,
             sensitivity=query.sensitivity,
             progress=query.progress,
         )
+        return with_twins(query, twins, findings) if twins else findings
 
     def describe(self, sources: Collection[int]) -> dict[int, tuple[Origin, str]]:
         texts = self.index.texts(sources)
@@ -112,6 +117,10 @@ def forget_finished() -> None:
 def require_peers(peers: Peers) -> None:
     if not peers.documents:
         raise UserError(NO_PEERS)
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()
 
 
 def _stored_texts(checks: Collection[int]) -> dict[int, str]:
