@@ -84,8 +84,8 @@ class Reader:
         )
         edition = Edition(result, particulars)
         if compare and (earlier := self._earlier(check)):
-            now = Edition(result, Particulars(history=history)) if withheld else edition
-            edition.changes = changes(now.figures, whole_edition(earlier).figures, earlier.pk)
+            now, before = Edition(result) if withheld else edition, whole_edition(earlier)
+            edition.changes = changes(now.original, before.original, earlier.pk, before.figures.ratio)
         return edition
 
     def source_text(self, edition: Edition, key: str) -> str | None:

@@ -26,8 +26,11 @@ class Changes:
     resolved: tuple[str, ...]
 
 
-def changes(now: Totals, before: Totals, check: int) -> Changes:
-    """A match succeeds an earlier one if it has the same wording, or points into the same place of the same source."""
+def changes(now: Totals, before: Totals, check: int, ratio: float) -> Changes:
+    """A match succeeds an earlier one if it has the same wording, or points into the same place of the same source.
+
+    Only `ratio`, the earlier draft's, is after review: dismissing a match changes nothing that the author wrote.
+    """
     wordings = {_letters(_text(before, lead)): lead.number for lead in before.leads}
     places: dict[str, list[Pairing]] = defaultdict(list)
     for pairing in before.kept:
@@ -44,7 +47,7 @@ def changes(now: Totals, before: Totals, check: int) -> Changes:
     return Changes(
         check=check,
         name=before.result.name,
-        ratio=before.ratio,
+        ratio=ratio,
         rewritten=now.counter.share(_new_clauses(now.result.reading.text, before.result.reading.text)),
         statuses=statuses,
         resolved=tuple(_text(before, lead) for lead in before.leads if lead.number not in survivors),

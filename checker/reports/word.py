@@ -10,11 +10,12 @@ from files.readers.sandbox import call_isolated
 from files.templatetags.display import percent
 
 # Word offers few highlights, and these are those that black text can be read on.
+# Word has only these four under which black type is easy to read. The comment names the kind.
 HIGHLIGHTS = {
     "verbatim": "yellow",
-    "edited": "green",
-    "paraphrase": "magenta",
-    "translation": "cyan",
+    "edited": "yellow",
+    "paraphrase": "cyan",
+    "translation": "green",
     "stock": "lightGray",
 }
 LONGEST_EXCERPT = 1_500

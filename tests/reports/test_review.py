@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from checker.models import Decision
+from checker.reports.access import Reader
 from checker.reports.data import report_data
 from checker.reports.review import decide, reviewed_pairs
 from files.models import AuditEvent
@@ -123,3 +124,11 @@ def test_decisions_export_as_pairs_that_training_reads(check, reviewer, make_use
     assert read_pairs(tmp_path / "pairs.jsonl") == expected
     assert [label for _, _, label in reviewed_pairs()] == [1, 0, 1]
     assert client_of(make_user("colleague", "reviewer")).get(reverse("review_pairs")).status_code == 302
+
+
+def test_a_dismissal_is_no_change_between_drafts(check, reviewer, owner):
+    redraft = official(reviewer, owner, paper(), previous=check)
+    decide(check, by=reviewer, verdict="dismiss", origin=A.key, ground="common")
+    decide(redraft, by=reviewer, verdict="dismiss", origin=B.key, ground="common")
+    changes = Reader(reviewer).edition(redraft).changes
+    assert (changes.ratio, changes.resolved, set(changes.statuses.values())) == (25 / 61, (), {"unchanged"})

@@ -68,7 +68,7 @@ def side_by_side(paper: Paper, edition: Edition) -> None:
 
 def _begin(paper: Paper, title: str) -> None:
     """On a new page, unless that would leave most of this one empty."""
-    if paper.need(2 * PAGE_HEIGHT / 3):
+    if paper.need(PAGE_HEIGHT / 2):
         paper.y -= 16
     heading(paper, title)
 
