@@ -131,6 +131,7 @@ def _store(check: Check, result: Result) -> None:
         ratio=figures.ratio,
         corpus_ratio=figures.corpus_ratio,
         batch_ratio=figures.batch_ratio,
+        flagged=bool(result.reading.flags),
     )
     if not finished:
         raise LeaseLost

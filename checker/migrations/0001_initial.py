@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                 ('ratio', models.FloatField(null=True)),
                 ('corpus_ratio', models.FloatField(null=True)),
                 ('batch_ratio', models.FloatField(null=True)),
+                ('flagged', models.BooleanField(default=False, help_text='The report has integrity flags.')),
                 ('reviewed_ratio', models.FloatField(help_text='Null until a reviewer has decided something.', null=True)),
             ],
         ),

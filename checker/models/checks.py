@@ -71,6 +71,7 @@ class Check(models.Model):
     ratio = models.FloatField(null=True)
     corpus_ratio = models.FloatField(null=True)
     batch_ratio = models.FloatField(null=True)
+    flagged = models.BooleanField(default=False, help_text="The report has integrity flags.")
     reviewed_ratio = models.FloatField(null=True, help_text="Null until a reviewer has decided something.")
 
     def get_absolute_url(self) -> str:

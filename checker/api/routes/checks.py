@@ -46,6 +46,7 @@ class CheckOut(Out):
     corpus_ratio: float | None
     batch_ratio: float | None
     reviewed_ratio: float | None
+    flagged: bool = Field(description="The report has integrity flags, such as hidden text.")
 
 
 class CheckListing(Listing):
