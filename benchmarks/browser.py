@@ -10,10 +10,9 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.corpus import thesis, write_theses
 from benchmarks.served import served
 from tests.live import Site
-from tests.servers import wait_for
 from tests.texts import RIVER, RIVER_REWORDED
 
-RUNS = 7
+RUNS = 5
 
 
 def fill(site: Site) -> None:
@@ -35,11 +34,13 @@ def submit_batch() -> None:
 
 
 def upload_sources() -> None:
-    """Runs inside the site: 1,500 theses."""
+    """Runs inside the site: 1,500 theses, in place of the batch."""
+    from checker.checks.manage import cancel_checks
     from checker.corpus.uploads import add_uploads
-    from checker.models import Library
+    from checker.models import Check, Library
     from files.readers.archives import Member
 
+    cancel_checks(Check.objects.all())
     add_uploads(Library.objects.get(), (Member(f"{n}.txt", thesis(n).encode()) for n in range(200, 1700)))
 
 
@@ -74,12 +75,11 @@ def measure() -> dict[str, float]:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en")
         site.sign_in(page, "student")
         figures = {"Click to report, idle site (s)": median(click_to_report(site, page) for _ in range(RUNS))}
-        site.python("from benchmarks.browser import upload_sources; upload_sources()")
-        figures["Click to report, during an import of 1,500 theses (s)"] = while_busy(site, page, "import")
-        wait_for(lambda: not site.query("SELECT 1 FROM checker_job"))
         site.python("from benchmarks.browser import submit_batch; submit_batch()")
         figures["Click to report, during a batch of 1,000 (s)"] = while_busy(site, page, "batch")
-        return figures | {"One document of that batch (s)": batch_pace(site)}
+        figures["One document of that batch (s)"] = batch_pace(site)
+        site.python("from benchmarks.browser import upload_sources; upload_sources()")
+        return figures | {"Click to report, during an import of 1,500 theses (s)": while_busy(site, page, "import")}
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from benchmarks.encoder import sentences
 from benchmarks.served import Visitor, served
 from tests.servers import wait_for
 
-THESES = 5
+THESES = 2
 SIMILARITY, SEARCH = "/api/v1/similarity", "/api/v1/libraries/1/search"
 
 
@@ -22,9 +22,9 @@ def latencies(label: str, visitor: Visitor, path: str, bodies: Sequence[dict[str
 
 
 def measure() -> dict[str, float]:
-    texts = sentences(200)
+    texts = sentences(100)
     pairs = [{"text_a": a, "text_b": b} for a, b in zip(texts[::2], texts[1::2], strict=True)]
-    queries = [{"query": text} for text in texts[:61]]
+    queries = [{"query": text} for text in texts[:21]]
     with served(lambda site: site.run("import_corpus", write_theses(site.folder / "corpus", range(THESES)))) as site:
         visitor = Visitor(site)
         figures = latencies("Similarity, first call", visitor, SIMILARITY, pairs[:1])
@@ -32,7 +32,7 @@ def measure() -> dict[str, float]:
         figures |= latencies("Search, first call", visitor, SEARCH, queries[:1])
         wait_for(lambda: not site.query("SELECT 1 FROM checker_job WHERE kind = 'vectors'"))
         figures |= latencies(f"Search of {THESES} theses", visitor, SEARCH, queries[1:])
-        return figures | latencies("Search, repeated", visitor, SEARCH, queries[-1:] * 60)
+        return figures | latencies("Search, repeated", visitor, SEARCH, queries[-1:] * 40)
 
 
 if __name__ == "__main__":
