@@ -31,14 +31,13 @@ messages: install
 wheel: .venv/installed
 	$(BIN)/pip wheel --no-deps --wheel-dir dist .
 
-# Most of the packages' modules are never imported, so Python compiles them as they are needed.
 .venv/installed: requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -r requirements.txt
+	$(BIN)/pip install $(PIP_FLAGS) -r requirements.txt
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
-	$(BIN)/pip install --no-compile -r requirements.txt -r requirements-dev.txt
+	$(BIN)/pip install $(PIP_FLAGS) -r requirements.txt -r requirements-dev.txt
 	touch $@
 
 .venv/compiled: .venv/installed
