@@ -19,7 +19,7 @@ CILIN_CODE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])")
 
 def read_synonyms(path: Path) -> Synonyms:
     """Each line lists words that can stand for one another."""
-    synonyms = defaultdict(list)
+    synonyms: defaultdict[str, list[str]] = defaultdict(list)
     for number, line in enumerate(read_text(path).split("\n"), 1):
         code = CILIN_CODE.match(line)
         words = re.findall(r'[^\s,，;；、"]+', line[code.end() :] if code else line)
