@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from files.models import Document, Folder, Item
@@ -30,7 +30,7 @@ class Listing:
     def __init__(self, folders: QuerySet[Folder], documents: QuerySet[Document], sort: str, *, date: str) -> None:
         by = date if sort.endswith("date") else SORTS[sort.lstrip("-")]
         if by == "ratio":
-            latest = _checks().filter(document=OuterRef("pk"), owner=OuterRef("owner"), document__is_archive=False)
+            latest = _checks().filter(document=OuterRef("pk"), document__is_archive=False)
             documents = documents.alias(ratio=Subquery(latest.values(shown=Coalesce("reviewed_ratio", "ratio"))[:1]))
         order = F(by).desc(nulls_last=True) if sort.startswith("-") else F(by).asc(nulls_last=True)
         self._folders = folders.order_by(*([order] if by in ("sort_key", date) else []), "sort_key", "pk")
@@ -47,17 +47,19 @@ class Listing:
 
 def checks_of(document: Document) -> QuerySet[Any]:
     """The owner's checks of a document, the latest first."""
-    return _checks().filter(document=document, owner=document.owner_id)
+    return _checks().filter(document=document)
 
 
 def latest_checks(items: Iterable[Item]) -> dict[int, Any]:
     """By document id."""
-    latest = _checks().filter(document=OuterRef("pk"), owner=OuterRef("owner")).values("pk")[:1]
-    documents = Document.objects.filter(pk__in=[item.pk for item in items if isinstance(item, Document)])
-    return {check.document_id: check for check in _checks().filter(pk__in=documents.values(last=Subquery(latest)))}
+    documents = [item.pk for item in items if isinstance(item, Document)]
+    latest = _checks().filter(document__in=documents).order_by().values("document").annotate(last=Max("pk"))
+    return {check.document_id: check for check in _checks().filter(pk__in=latest.values("last"))}
 
 
 def _checks() -> QuerySet[Any]:
-    """Reached through the relation, since this app knows nothing else of the checker."""
+    """Those by each document's owner. Reached through the relation, since this app knows nothing else of them."""
     model: Any = Document._meta.get_field("checks").related_model
-    return model.objects.exclude(state="cancelled").order_by("-pk")  # type: ignore[no-any-return]
+    # Written as an exclusion, or SQLite would search all of the owner's checks for each document.
+    checks: QuerySet[Any] = model.objects.exclude(Q(state="cancelled") | ~Q(owner=F("document__owner")))
+    return checks.order_by("-pk")

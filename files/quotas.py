@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -31,7 +32,8 @@ def with_quota(users: QuerySet[User]) -> QuerySet[User]:
 
 
 def usage(user: User) -> Usage:
-    return Usage(*with_quota(User.objects.filter(pk=user.pk)).values_list("used", "quota").get())
+    annotated: Any = with_quota(User.objects.filter(pk=user.pk)).get()
+    return Usage(annotated.used, annotated.quota)
 
 
 def set_quota(user: User, limit: int | None) -> None:

@@ -79,11 +79,12 @@ def _lines(assignment: Assignment, by_author: dict[AuthorKey, Standing], copies:
     people = _people(User.objects.filter(pk__in=hand_ins(assignment).values("author")))
     rows = copies.values_list("author", "author_name", "sha256", "pk", "batch_ratio", "reviewed_ratio")
     crossed: dict[tuple[int | None, str, str], Crossed] = {row[:3]: row[3:] for row in rows}
-    return [
-        Line(*people.get(account, (name, "")), work, standing, *crossed.get((account, name, work.sha256), NOT_CROSSED))
-        for (account, name), standing in by_author.items()
-        for work in standing.counting
-    ]
+    lines = []
+    for (account, given), standing in by_author.items():
+        name, username = people.get(account, (given, ""))
+        for work in standing.counting:
+            lines.append(Line(name, username, work, standing, *crossed.get((account, given, work.sha256), NOT_CROSSED)))
+    return lines
 
 
 def load_checks(lines: Sequence[Line]) -> None:

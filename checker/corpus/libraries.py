@@ -12,7 +12,7 @@ from checker.corpus.uploads import add_uploads
 from checker.models import Library, Source
 from files import audit
 from files.errors import UserError, gettext_noop
-from files.quotas import with_quota
+from files.quotas import usage
 from files.readers.archives import Member, unpack
 
 NAME_TAKEN = gettext_noop("There is already a library of this name.")
@@ -56,16 +56,16 @@ def remove_library(library: Library, *, by: User) -> None:
 def upload_sources(library: Library, uploads: Iterable[IO[Any]], *, by: User, **details: Any) -> tuple[int, int]:
     """Queue files and zips. Gives how many documents were new to the library, and how many it had already."""
     members = (member for upload in uploads for member in unpack(upload.name, upload))
-    allowed = _within_quota(library.owner_id, members) if library.owner_id else members
+    allowed = _within_quota(library.owner, members) if library.owner else members
     added, known = add_uploads(library, allowed, **details)
     record_added(library, added, by=by)
     return added, known
 
 
-def _within_quota(owner: int, members: Iterable[Member]) -> Iterator[Member]:
+def _within_quota(owner: User, members: Iterable[Member]) -> Iterator[Member]:
     """Private libraries have as much room again as their owner's files. A character of text counts as a byte."""
     held = Source.objects.filter(library__owner=owner).aggregate(size=Sum("characters", default=0))["size"]
-    room = with_quota(User.objects.filter(pk=owner)).values_list("quota", flat=True).get() - held
+    room = usage(owner).quota - held
     for member in members:
         room -= len(member.data) if isinstance(member.data, bytes) else 0
         if room < 0:

@@ -79,7 +79,7 @@ def _mark(edition: Edition, run: Run, start: int, label: str, first: bool) -> st
 
 def marked_html(text: str, marks: Iterable[tuple[Span, str, str]]) -> SafeString:
     """Text with these spans each put in a tag with these attributes. They are in order, and overlap is dropped."""
-    text, html, at = _CONTROLS.sub(" ", text), [], 0
+    text, html, at = _CONTROLS.sub(" ", text), list[str](), 0
     for (start, end), tag, attributes in marks:
         if (start := max(start, at)) < end:
             html += escape(text[at:start]), f"<{tag} {attributes}>{escape(text[start:end])}</{tag}>"

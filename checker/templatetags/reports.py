@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext
@@ -16,7 +18,7 @@ def ratio_badge(context: template.Context, ratio: float | None, words: bool = Fa
     """A ratio, or with `words` how it stands, coloured by the pass marks. They are read once for a page."""
     if not isinstance(ratio, int | float):
         return "–"
-    page = context.render_context.dicts[0]
+    page: Any = context.render_context.dicts[0]
     if "marks" not in page:
         policy = Policy.current()
         page["marks"] = policy.pass_mark, policy.high_mark

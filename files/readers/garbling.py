@@ -49,7 +49,7 @@ def _is_scrambled(counts: Counter[str], classes: Counter[str]) -> bool:
     if signs >= 60 and signs > 0.5 * (han + latin) and len(_RARE_SIGNS & counts.keys()) >= 10:
         return True
     if han >= 100 and han > latin / 3:
-        return sum(counts[character] for character in _FREQUENT_HAN) < 0.12 * han
+        return sum(map(counts.__getitem__, counts.keys() & _FREQUENT_HAN)) < 0.12 * han
     return latin >= 200 and sum(counts[character] for character in _FREQUENT_LATIN) < 0.38 * latin
 
 

@@ -129,5 +129,7 @@ class _Writer:
 def _clean(text: str) -> str:
     text = _SHARED_GLYPHS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _CONTROLS.sub("", text))
     # PDFium takes wide letter-spacing for spaces. A few, as in a heading or between cells, are real.
+    if " " not in text:
+        return text
     closed, spaces = _SPACE_IN_CHINESE.subn("", text)
     return closed if spaces > max(4, len(closed) / 3) else text

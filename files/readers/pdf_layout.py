@@ -106,7 +106,7 @@ def _continues(above: Line, line: Line, neighbours: list[Line], body: Body, *, o
     ended = bool(_SENTENCE_END.search(above.text[-8:]))
     if drop > max(body.pitch, 1.2 * size) * (1.35 if ended else 2.2) or above.right - above.left < 10 * size:
         return False
-    if not ended and _is_table_row(above):
+    if not ended and " " in above.text and _is_table_row(above):
         return False
     # Its column's edge is that of the lines around it, leaving out those of another column or across two.
     edge = max(other.right for other in neighbours if abs(other.left - above.left) < 6 * size or other is above)
@@ -114,7 +114,7 @@ def _continues(above: Line, line: Line, neighbours: list[Line], body: Body, *, o
     word = _FIRST_WORD.match(line.text)
     room = edge - above.right - size * (0.55 * len(word[0] if word else "") + 1.5)
     # In another column or on another page, an indent is measured from the lines that follow.
-    beside = [other.left for other in neighbours[-5:] if abs(other.left - line.left) < 4 * size]
+    beside = (other.left for other in neighbours[-5:] if abs(other.left - line.left) < 4 * size)
     indent = line.left - (above.left if drop > 0 else min(beside, default=line.left))
     if _REFERENCE_NUMBER.match(line.text) and (ended or indent < -size / 2):
         return False
@@ -131,7 +131,7 @@ def _continues(above: Line, line: Line, neighbours: list[Line], body: Body, *, o
 def _is_table_row(line: Line) -> bool:
     """Cells reach the margin with far fewer characters than a full line has."""
     wide = count_han(line.text)
-    return (wide + 0.6 * (len(line.text) - wide)) * line.size < 0.65 * (line.right - line.left) and " " in line.text
+    return (wide + 0.6 * (len(line.text) - wide)) * line.size < 0.65 * (line.right - line.left)
 
 
 def _marginal_lines(page: Page, body: Body) -> Iterator[Line]:

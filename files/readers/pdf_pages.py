@@ -138,10 +138,10 @@ class _PageText:
         modes = np.array(list(map(_function("FPDFTextObj_GetTextRenderMode", _INT, _POINTER), objects.tolist())))
         colours = _filled("FPDFText_GetFillColor", self.handle, bounds[:-1], np.uint32, 4)
         filled = ~np.isin(modes, _OUTLINED)
-        pale = np.flatnonzero(filled & (colours[:, :3].min(axis=1) >= 231))
+        pale = np.flatnonzero(filled & (colours[:, :3].min(axis=1) >= 231)).tolist()
         if inked := [run for run in pale if self.characters[bounds[run] : bounds[run + 1]].strip()]:
             looks[self._on_pale_ground(inked, bounds)] = _LOOKS.index(_WHITE)
-        for run in np.flatnonzero(sizes < TINY_POINTS):
+        for run in np.flatnonzero(sizes < TINY_POINTS).tolist():
             box = self._boxes(bounds, run)
             sizes[run] = max(sizes[run], 1.1 * np.minimum(box[:, 1] - box[:, 0], box[:, 3] - box[:, 2]).max())
         looks[sizes < TINY_POINTS] = _LOOKS.index(_TINY)

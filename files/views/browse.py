@@ -29,8 +29,14 @@ def folder(request: Request, pk: int | None = None) -> HttpResponse:
     where = Q(parent=current)
     if query_of(request):
         where = Q(parent__in=tree.within([current.pk])) if current else Q()
-    context = {"view": "folder", "folder": current, "crumbs": _crumbs(tree, pk)[:-1], "places": bool(query_of(request))}
-    context |= {"largest_file": limits.MAX_DOCUMENT_BYTES, "too_large": refusals.too_large()}
+    context = {
+        "view": "folder",
+        "folder": current,
+        "crumbs": _crumbs(tree, pk)[:-1],
+        "places": bool(query_of(request)),
+        "largest_file": limits.MAX_DOCUMENT_BYTES,
+        "too_large": refusals.too_large(),
+    }
     return _list(request, tree, where & Q(trashed=None), context)
 
 

@@ -45,8 +45,8 @@ def upload(request: Request, pk: int | None = None) -> HttpResponse:
     parent = None if pk is None else folder_of(request.user, pk)
     files = request.FILES.getlist("files")
     saved, notes, errors = 0, [], []
-    for file, path in zip_longest(files, request.POST.getlist("paths")[: len(files)]):
-        if is_stray(path := path or file.name):
+    for file, given in zip_longest(files, request.POST.getlist("paths")[: len(files)]):
+        if is_stray(path := given or file.name or ""):
             continue
         try:
             document = services.upload(owner=request.user, parent=parent, path=path, file=file)

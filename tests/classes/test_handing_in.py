@@ -152,3 +152,10 @@ def test_new_settings_check_the_latest_work_again(assignment, pupils, library, t
     [line] = class_list(teacher, assignment)["page"]
     assert before.ratio < line.ratio == 1
     assert (line.check.author, line.check.created, line.standing.drafts) == (pupils[0], before.created, 1)
+
+
+def test_flagged_work_stands_out_in_the_class_list(assignment, pupils, teacher):
+    handed_in(assignment, pupils[0], HONEST)
+    assert "Flagged" not in teacher.get(assignment.get_absolute_url()).text
+    handed_in(assignment, pupils[1], "\u200b".join(HONEST))
+    assert teacher.get(assignment.get_absolute_url()).text.count("Flagged") == 1

@@ -2,11 +2,13 @@
 
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.documents import make_docx
 from tests.helpers import HONEST, RIVER
 
+pytestmark = pytest.mark.once
 DROP = """async ([selector, name]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File(["拖进来的一份文件。"], name));

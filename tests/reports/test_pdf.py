@@ -15,6 +15,7 @@ from tests.helpers import BEES, PRINTING, RIVER, RIVER_REWORDED
 from tests.reports.results import official, origin, passage, pdf_pages, pdf_text, result, spread, stored
 from tests.reports.test_figures import paper
 
+pytestmark = pytest.mark.once
 KINDS = ("summary", "full", "side-by-side")
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.reports.results import pdf_text
 
+pytestmark = pytest.mark.once
 FILE = b"the file that was checked"
 SEED = f"""
 import json

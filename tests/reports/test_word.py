@@ -20,6 +20,7 @@ from files.readers.formats import read
 from tests.documents import make_docx, make_zip
 from tests.reports.results import origin, passage, result, stored
 
+pytestmark = pytest.mark.once
 SOURCE = origin(1)
 NAMESPACE = f'xmlns:w="{W.strip("{}")}"'
 

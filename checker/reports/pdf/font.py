@@ -10,6 +10,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFDocument, PDFName, PDFStream, PDFString
 from reportlab.pdfbase.ttfonts import TTFontFace
@@ -70,7 +71,8 @@ class Font(dict[int, str]):
             "DescendantFonts": PDFArray([document.Reference(PDFDictionary(glyphs))]),
             "ToUnicode": _stream(_to_unicode(codes)),
         }
-        document.idToObject["BasicFonts"].dict = {NAME: document.Reference(PDFDictionary(font))}
+        fonts: Any = document.idToObject["BasicFonts"]
+        fonts.dict = {NAME: document.Reference(PDFDictionary(font))}
 
     def _descriptor(self, codes: list[int]) -> PDFDictionary:
         face = self.face

@@ -123,7 +123,8 @@ class Paper:
     def arc(self, x: float, y: float, radius: float, start: float, share: float, colour: str, weight: float) -> None:
         """Part of a ring, clockwise from the top, in shares of the whole."""
         y = PAGE_HEIGHT - y
-        curves = bezierArc(x - radius, y - radius, x + radius, y + radius, 90 - 360 * start, -360 * share)
+        box = x - radius, y - radius, x + radius, y + radius
+        curves = bezierArc(*box, 90 - 360 * start, -360 * share)  # type: ignore[arg-type]
         path = "{:.2f} {:.2f} m ".format(*curves[0][:2])
         self._stroke(path + " ".join(("{:.2f} " * 6 + "c").format(*curve[2:]) for curve in curves), colour, weight)
 
