@@ -5,16 +5,14 @@ holds a third of another, and in every class of forty, eight share a paragraph. 
 """
 
 import io
-import os
 import random
 import sys
 import time
 import zipfile
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from benchmarks.commands import new_site
+from benchmarks.inside import set_up_django
 
 CHARACTERS = 3_000
 SHEET = (
@@ -39,16 +37,11 @@ def essays(corpus: Path, count: int) -> list[str]:
 
 def measure(count: int = 200) -> dict[str, float]:
     with new_site() as site:
-        os.environ.setdefault("DUIZHAO_MODEL_CACHE", str(user_cache_path("duizhao-tests")))
-        os.environ |= {"DUIZHAO_DATA_DIR": str(site.folder / "data"), "DATABASE_URL": ""}
-        os.environ["DJANGO_SETTINGS_MODULE"] = "plagiarism_site.settings"
+        set_up_django(site.folder)
         return _cross_check(essays(site.corpus, count))
 
 
 def _cross_check(texts: list[str]) -> dict[str, float]:
-    import django
-
-    django.setup()
     from django.contrib.auth.models import User
     from django.core.files.uploadedfile import SimpleUploadedFile
     from django.test import Client

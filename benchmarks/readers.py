@@ -1,14 +1,11 @@
 """How long each reader takes over a 300-page thesis, and the file manager over a folder of 10,000 files."""
 
-import os
 import random
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
-from statistics import median
 from typing import Any
 
+from benchmarks.inside import seconds, set_up_django
 from files.names import sort_key
 from files.readers import sandbox
 from tests.documents import make_docx, make_pdf
@@ -24,19 +21,23 @@ def measure() -> dict[str, float]:
     savers = {".txt": str.encode, ".docx": make_docx, ".pdf": make_pdf, ".rtf": make_rtf, ".odt": make_odt}
     figures = {}
     for name, save in savers.items():
-        sandbox.stop_idle_children()  # so that starting the child process is counted
-        figures[f"Read a {PAGES}-page thesis, {name} (s)"] = _seconds(partial(sandbox.read_isolated, save(text)))
+        figures[f"Read a {PAGES}-page thesis, {name} (s)"] = seconds(partial(_read_in_a_new_process, save(text)))
     small = [text[start : start + 2000].encode() for start in range(0, 3000 * 100, 100)]
-    taken = median(_seconds(lambda: list(sandbox.read_many(small, plain=True))) for _ in range(3))
+    taken = seconds(lambda: list(sandbox.read_many(small, plain=True)))
     figures["Read small text files for a corpus (million characters/s)"] = len(small) * 2000 / taken / 1e6
     return figures | _listing()
+
+
+def _read_in_a_new_process(data: bytes) -> None:
+    sandbox.stop_idle_children()
+    sandbox.read_isolated(data)
 
 
 def thesis(characters: int) -> str:
     """The parts of a thesis, around chapters of shuffled clauses with citation marks and some English."""
     rng = random.Random(1)
     clauses = (CITY + TEA).replace("。", "，").split("，")[:-1]
-    lines, length = [], 0
+    lines, length = list[str](), 0
     while length < characters:
         if len(lines) % 200 == 0:
             lines.append(f"第{len(lines) // 200 + 1}章 研究")
@@ -50,14 +51,10 @@ def thesis(characters: int) -> str:
 
 
 def _listing() -> dict[str, float]:
-    import django
-    from django.core.management import call_command
     from django.test import Client
 
     with tempfile.TemporaryDirectory() as data:
-        os.environ.update(DUIZHAO_DATA_DIR=data, DATABASE_URL="", DJANGO_SETTINGS_MODULE="plagiarism_site.settings")
-        django.setup()
-        call_command("migrate", verbosity=0)
+        set_up_django(data)
         folder = _large_folder()
         client = Client(SERVER_NAME="localhost")
         client.force_login(folder.owner)
@@ -66,7 +63,7 @@ def _listing() -> dict[str, float]:
             assert client.get(folder.get_absolute_url() + query).status_code == 200
 
         ways = {"first page": "", "last page by ratio": "?sort=-ratio&page=100", "search": "?q=99"}
-        times = {way: median(_seconds(partial(show, query)) for _ in range(5)) for way, query in ways.items()}
+        times = {way: seconds(partial(show, query), 5) for way, query in ways.items()}
     return {f"List a folder of 10,000 files, {way} (ms)": 1000 * taken for way, taken in times.items()}
 
 
@@ -87,12 +84,6 @@ def _large_folder() -> Any:
         Check(owner=user, document=each, state="done", ratio=each.pk / 1e5, sections=[]) for each in kept
     )
     return folder
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 if __name__ == "__main__":

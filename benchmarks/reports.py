@@ -1,10 +1,7 @@
 """The viewer and the downloads, on generated results: python -m benchmarks.reports"""
 
 import json
-import os
 import shutil
-import time
-from collections.abc import Callable
 from functools import partial
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,19 +9,11 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.corpus import THESIS, thesis
+from benchmarks.inside import seconds, set_up_django
 from tests.documents import make_docx
 
 # Characters, and matches in them.
 USUAL, LONG, LONGEST = (30_000, 100), (200_000, 1_000), (2_000_000, 10_000)
-
-
-def seconds(work: Callable[[], object], runs: int = 3) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return median(once() for _ in range(runs))
 
 
 def text_of(characters: int) -> str:
@@ -88,20 +77,12 @@ def viewer(folder: str) -> dict[str, float]:
 
 
 def measure() -> dict[str, float]:
-    import django
-    from django.core.management import call_command
-    from platformdirs import user_cache_path
-
     with TemporaryDirectory() as folder:
-        os.environ.setdefault("DUIZHAO_MODEL_CACHE", str(user_cache_path("duizhao-tests")))
-        os.environ.update(DUIZHAO_DATA_DIR=f"{folder}/data", DJANGO_SETTINGS_MODULE="plagiarism_site.settings")
-        os.environ.pop("DATABASE_URL", None)
-        django.setup()
+        set_up_django(folder)
         from django.contrib.auth.models import User
 
         from tests.helpers import PASSWORD
 
-        call_command("migrate", verbosity=0)
         User.objects.create_user("reader", password=PASSWORD)
         return downloads() | viewer(folder)
 
