@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from checker.models import Source
 from tests.documents import make_docx, make_zip
 from tests.helpers import BEES, HONEST, PRINTING, RIVER, RIVER_REWORDED, SOURCES
+from tests.live import Site
 
 pytestmark = pytest.mark.django_db
 
@@ -103,3 +104,10 @@ def test_plain_text_is_read_unchanged_on_one_line_of_json(tmp_path):
     [line] = lines("read_document", write(tmp_path, {"a.txt": text}) / "a.txt")
     assert line["text"] == text
     assert [(part["kind"], part["checked"]) for part in line["sections"]] == [("body", True)]
+
+
+@pytest.mark.once
+def test_json_is_utf8_whatever_the_locale(tmp_path):
+    essay = write(tmp_path, {"a.txt": RIVER}) / "a.txt"
+    printed = Site(tmp_path).run("read_document", essay, "--json", PYTHONIOENCODING="ascii").stdout
+    assert RIVER in printed

@@ -26,6 +26,7 @@ class Command(BaseCommand):
             socket.create_server((host, port)).close()
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from error
+        self.stdout.write("Preparing the database and the encoder. The first time, this takes a minute or more.")
         call_command("migrate", verbosity=0)
         commands = [_web_server(host, port)]
         if not no_worker:
