@@ -25,7 +25,7 @@ class Workbench:
             self.encoder = model.load(load_encoder, settings.DEVICE)
         except ModelError as error:
             raise UserError(NO_MODEL, cause=str(error)) from error
-        self.name = model.name
+        self.name = model.label
         self._warm = False
 
     @cached_property

@@ -49,6 +49,10 @@ class OptionsForm(SensitivityForm):
         assert isinstance(field, forms.ModelMultipleChoiceField)
         field.queryset = field.initial = self.allowed
 
+    def clean(self) -> None:
+        if not self.errors and self.allowed and not (self.cleaned_data["libraries"] or self.cleaned_data.get("cross")):
+            raise forms.ValidationError(gettext("There is nothing to check against: tick at least one library."))
+
     def options(self) -> Options:
         """Raises UserError if the template cannot be read."""
         chosen = self.cleaned_data

@@ -37,6 +37,12 @@ class ModelCopy:
         return cls(model.name, model.file) if model and model.file else cls(settings.MODEL)
 
     @property
+    def label(self) -> str:
+        """For users, who are not told the server's paths."""
+        path = Path(self.name)
+        return path.name if path.is_absolute() and not self.file else self.name
+
+    @property
     def cache(self) -> Path:
         """For its exports. A registered model's lie with its copy, and go when that goes."""
         return _root() / _folder_name(self.file) if self.file else Path(settings.MODEL_CACHE)

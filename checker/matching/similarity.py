@@ -62,7 +62,7 @@ def _compare(lineup: Lineup, texts: list[str]) -> Comparison:
     first, second = encoder.encode(texts)
     shortened = max(map(len, encoder.tokenizer.bare(texts))) > encoder.tokenizer.room
     notices = [SHORTENED] if shortened else []
-    return Comparison(**asdict(similarity(first, second)), model=lineup.encoder_copy.name, notices=notices)
+    return Comparison(**asdict(similarity(first, second)), model=lineup.encoder_copy.label, notices=notices)
 
 
 def _probability(lineup: Lineup, texts: list[str]) -> float:
