@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import urllib.error
 import urllib.request
 from contextlib import closing, suppress
 from itertools import cycle
@@ -85,6 +86,16 @@ class Site:
 
         wait_for(answers)
         return process
+
+    def fetch(self, path, headers, body=None):
+        """The status and the text of the answer, in English."""
+        request = urllib.request.Request(self.url + path, body, {"Accept-Language": "en"} | headers)
+        try:
+            answer = urllib.request.urlopen(request)
+        except urllib.error.HTTPError as refusal:
+            answer = refusal
+        with answer:
+            return answer.status, answer.read().decode()
 
     def add_users(self, **roles):
         self.python(

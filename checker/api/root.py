@@ -15,6 +15,7 @@ from checker.api.schemas import ERROR_RESPONSE
 from checker.matching.api import router as matching
 from checker.matching.served import Unavailable
 from files.errors import UserError
+from files.store import CANNOT_SAVE
 from files.web import explain
 
 DESCRIPTION = """Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.
@@ -50,7 +51,8 @@ for router in (checks.router, batches.router, reports.router, files.router, libr
 
 @api.exception_handler(UserError)
 def _refused(request: HttpRequest, error: Any) -> HttpResponse:
-    status = 503 if isinstance(error, Unavailable) else 409 if isinstance(error, Conflict) else 400
+    ours = isinstance(error, Unavailable) or error.template == CANNOT_SAVE
+    status = 503 if ours else 409 if isinstance(error, Conflict) else 400
     return error_response(status, explain(error))
 
 

@@ -66,6 +66,13 @@ def test_a_fault_is_named_as_far_as_a_user_can_act_on_it(failing, error, status,
     assert answer.status_code == status and words in answer.json()["error"]["message"]
 
 
+def test_a_store_that_cannot_be_written_is_not_the_api_clients_fault(owner, library, settings):
+    settings.MEDIA_ROOT.write_text("in the way")
+    client = Client(headers={"Authorization": f"Bearer {create_token(owner, 'x')}"})
+    answer = client.post("/api/v1/checks", {"text": RIVER}, content_type="application/json")
+    assert answer.status_code == 503 and "could not store" in answer.json()["error"]["message"]
+
+
 def test_logs_hold_no_document_text(failing, owner, library, client_of, monkeypatch, caplog, capfd):
     [handler] = [each for each in logging.getLogger().handlers if type(each) is logging.StreamHandler]
     monkeypatch.setattr(handler, "stream", log := io.StringIO())

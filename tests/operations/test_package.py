@@ -32,14 +32,6 @@ def install(requirement, folder):
     return packages
 
 
-def borrow_compiled_kernels(packages):
-    """Compiling them again would take a minute. Numba goes by the times of their source files."""
-    target = packages / COMPILED.relative_to(ROOT)
-    shutil.copytree(COMPILED, target, ignore=shutil.ignore_patterns("*.pyc"))
-    for source in COMPILED.parent.glob("*.py"):
-        shutil.copystat(source, target.parent / source.name)
-
-
 @pytest.fixture(scope="module")
 def from_wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
@@ -61,7 +53,8 @@ def from_git(tmp_path):
 @pytest.fixture(params=["from_wheel", "from_git"])
 def site(request, tmp_path, monkeypatch):
     packages = request.getfixturevalue(request.param)
-    borrow_compiled_kernels(packages)
+    # Compiling the kernels again would take a minute.
+    shutil.copytree(COMPILED, packages / COMPILED.relative_to(ROOT), ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
     site = Site(tmp_path / "site", program=[packages.parents[2] / "bin" / "duizhao"], XDG_DATA_HOME=str(tmp_path))

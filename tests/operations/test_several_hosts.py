@@ -89,6 +89,21 @@ def test_two_workers_share_the_main_job_and_outlive_their_servers(site, postgres
     assert not (site.folder / "data" / "files").exists()
 
 
+def test_while_the_database_is_down_the_site_says_so(site, postgres):
+    def answers():
+        for path in ("/", "/api/v1/me", "/health"):
+            status, body = site.fetch(path, {"Cookie": f"sessionid={'s' * 32}", "Authorization": "Bearer any"})
+            yield status, "database is not answering" in body or '"database": false' in body
+
+    site.serve("--no-worker")
+    postgres.crash()
+    try:
+        assert list(answers()) == [(503, True)] * 3
+    finally:
+        postgres.start()
+    assert list(answers()) == [(200, False), (401, False), (503, False)]
+
+
 def test_a_backup_moves_a_site_from_sqlite_to_postgresql_and_s3(site, tmp_path):
     old = Site(tmp_path / "old", DATABASE_URL="", CELERY_BROKER_URL="")
     old.run("migrate")

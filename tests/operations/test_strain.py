@@ -2,11 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from urllib.error import HTTPError
 from urllib.parse import urlencode
 
 import pytest
@@ -36,12 +35,7 @@ def paste(site, session, text):
     token = "t" * 32
     headers = {"Cookie": f"sessionid={session}; csrftoken={token}", "Accept": "application/json"}
     form = {"text": text, "libraries": 1, "sensitivity": "standard", "csrfmiddlewaretoken": token}
-    try:
-        answer = urllib.request.urlopen(urllib.request.Request(f"{site.url}/paste/", urlencode(form).encode(), headers))
-    except HTTPError as refusal:
-        answer = refusal
-    with answer:
-        return answer.status, answer.read().decode()
+    return site.fetch("/paste/", headers, urlencode(form).encode())
 
 
 def test_fifty_users_submit_five_hundred_checks_at_once(tmp_path):
@@ -85,7 +79,7 @@ def test_a_full_disk_refuses_new_work_and_loses_none_that_was_accepted(tmp_path,
                 pass
         status, body = paste(site, user, RIVER)
         assert status in (400, 503)
-        assert json.loads(body)["errors"]
+        assert re.search("disk (is|may be) full", json.loads(body)["errors"][0])
         wait_for(lambda: "disk is full" in site.log.read_text())
         (small_disk / "ballast").unlink()
         assert outcome(site, accepted) == outcome(site, undisturbed)
