@@ -66,8 +66,11 @@ def test_a_fault_is_named_as_far_as_a_user_can_act_on_it(failing, error, status,
     assert answer.status_code == status and words in answer.json()["error"]["message"]
 
 
-def test_a_store_that_cannot_be_written_is_not_the_api_clients_fault(owner, library, settings):
-    settings.MEDIA_ROOT.write_text("in the way")
+def test_a_store_that_cannot_be_written_is_not_the_api_clients_fault(owner, library, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("django.core.files.storage.FileSystemStorage._save", full)
     client = Client(headers={"Authorization": f"Bearer {create_token(owner, 'x')}"})
     answer = client.post("/api/v1/checks", {"text": RIVER}, content_type="application/json")
     assert answer.status_code == 503 and "could not store" in answer.json()["error"]["message"]
