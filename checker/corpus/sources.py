@@ -24,6 +24,7 @@ def changing_corpus() -> Iterator[None]:
     """A transaction that waits for every other of its kind.
 
     Changes thus commit in the order of their ids, and an index that has seen one has missed none before it.
+    Enter it before touching a job, as everyone does, or two writers can deadlock.
     """
     with transaction.atomic():
         Policy.objects.filter(pk=Policy.current().pk).update(pass_mark=F("pass_mark"))

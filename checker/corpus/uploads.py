@@ -41,7 +41,7 @@ def read_waiting(lease: Lease) -> bool:
     # After a crash, one file at a time, so that only the one to blame is given up.
     waiting = list(_waiting(lease.subject)[: STEP_FILES if lease.attempt == 1 else 1])
     outcomes = list(zip(waiting, read_many(_step_of(waiting), plain=True), strict=False))
-    with lease.commit(), changing_corpus():
+    with changing_corpus(), lease.commit():
         texts = {}
         for source, reading in outcomes:
             if isinstance(reading, UserError):
