@@ -14,7 +14,7 @@ _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
 
 def decode(data: bytes) -> str:
     # UTF-8 is promised to read unchanged whatever it holds. Zeros in every other byte mean UTF-16.
-    if data.count(0) < len(data) / 4:
+    if not data or data.count(0) < len(data) / 4:
         with suppress(UnicodeDecodeError):
             return data.decode()
     import chardet
