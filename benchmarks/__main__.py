@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-TOPICS = ("yardstick", "scale", "browser", "cross", "lists", "readers", "reports", "encoder")
+TOPICS = ("yardstick", "scale", "browser", "cross", "lists", "readers", "reports", "matching", "encoder")
 
 
 def main() -> None:

@@ -21,6 +21,7 @@ from benchmarks.corpus import write_theses
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "bench"
+MODEL_CACHE = Path(os.environ.get("DUIZHAO_MODEL_CACHE") or user_cache_path("duizhao-tests"))
 Command = Sequence[object]  # A name and its arguments
 
 
@@ -47,7 +48,7 @@ class Site:
 
     def run(self, *commands: Command) -> list[Cost]:
         """Run the commands one after another in a new process, as a worker would run its jobs."""
-        environment = {"DUIZHAO_MODEL_CACHE": str(user_cache_path("duizhao-tests")), **os.environ}
+        environment = {**os.environ, "DUIZHAO_MODEL_CACHE": str(MODEL_CACHE)}
         environment |= {"DUIZHAO_DATA_DIR": str(self.folder / "data"), "DATABASE_URL": ""}
         arguments = [sys.executable, "-m", "benchmarks.commands", json.dumps(commands, default=str)]
         output = subprocess.check_output(arguments, cwd=ROOT, env=environment)

@@ -1,6 +1,7 @@
 """An encoder with the detector that belongs to it, loaded once in a process."""
 
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -33,7 +34,11 @@ class Workbench:
         from checker.engine import decision
         from checker.engine.detector import Detector
 
-        return Detector(self.encoder, settings.MODEL_CACHE, decision.current(settings.DATA_DIR))
+        try:
+            model = decision.load(Path(settings.DECISION or decision.SHIPPED))
+        except (OSError, ValueError, KeyError) as error:
+            raise UserError(NO_MODEL, cause=f"DUIZHAO_DECISION must name a file from fit_decision: {error}") from error
+        return Detector(self.encoder, settings.MODEL_CACHE, model)
 
     def warm_up(self) -> None:
         """Pay for everything that loads on first use before a user is waiting."""

@@ -17,6 +17,7 @@ DEBUG = environment.flag("DUIZHAO_DEBUG")
 
 MODEL = os.environ.get("DUIZHAO_MODEL") or "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MODEL_CACHE = environment.folder("DUIZHAO_MODEL_CACHE", DATA_DIR / "models" / "cache")
+DECISION = os.environ.get("DUIZHAO_DECISION")
 DEVICE = os.environ.get("DUIZHAO_DEVICE") or "auto"
 CACHE_DIR = DATA_DIR / "cache"
 CORPUS_TEXTS = "checker.corpus.sources.corpus_texts"

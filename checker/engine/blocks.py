@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from checker.engine.index import Found
 from checker.engine.index.kernels import Array
@@ -19,9 +18,6 @@ MARGIN = 1100  # and the source's text on either side of theirs, in Latin letter
 LONGEST = 40  # Sentences of the document in one block,
 LONGEST_EXCERPT = 12_000  # and characters of the source.
 RUNS_PER_SENTENCE = 32  # Further sources of one sentence are reported by their exact runs alone.
-# A lead's strength is its likeness less most of what any text on the subject has. Within a language, and between two:
-STRONG = (0.40, 0.13)  # Enough by itself.
-SUPPORTED = (0.20, 0.07)  # Enough if another sentence nearby leads to the same place.
 
 
 class Seed(NamedTuple):
@@ -45,9 +41,8 @@ class Block:
 
 
 def gather(document: Prose, found: Found, corpus: Corpus) -> Iterator[Block]:
-    leads = found.leads[_promising(found.leads) & ~_inside_runs(found.leads, found.runs)]
-    clusters = sorted(_cluster(_seeds(document, leads) + _run_ends(document, found.runs)), key=lambda seed: seed.first)
-    for cluster in clusters:
+    seeds = _seeds(document, found.leads) + _run_ends(document, found.runs)
+    for cluster in sorted(_cluster(seeds), key=lambda seed: seed.first):
         margin = int(MARGIN / (1 + (HAN_WEIGHT - 1) * _han(corpus, cluster)))
         start = max(cluster.source_start - margin, 0)
         excerpt = Prose(corpus.text(cluster.source, start, cluster.source_end + margin), document.vocabulary, start)
@@ -58,30 +53,6 @@ def gather(document: Prose, found: Found, corpus: Corpus) -> Iterator[Block]:
 def _han(corpus: Corpus, seed: Seed) -> float:
     sample = corpus.text(seed.source, seed.source_start, seed.source_start + 60)
     return (len(sample.encode(errors="replace")) - len(sample)) / (2 * len(sample))
-
-
-def _promising(leads: Array) -> NDArray[np.bool_]:
-    strength = leads["lexical"] + leads["semantic"] - 0.6 * (leads["lexical_rest"] + leads["semantic_rest"])
-    promising = np.asarray(strength >= np.take(STRONG, leads["foreign"]))
-    fair = np.flatnonzero(strength >= np.take(SUPPORTED, leads["foreign"]))
-    fair = fair[np.lexsort((leads["first"][fair], leads["source"][fair]))]
-    for step in range(1, 9):
-        a, b = leads[fair[:-step]], leads[fair[step:]]
-        beside = (a["source"] == b["source"]) & (a["last"] < b["first"]) & (b["first"] - a["last"] <= 2)
-        apart = np.maximum(a["source_start"] - b["source_end"], b["source_start"] - a["source_end"])
-        agree = beside & (apart <= 2 * (a["source_end"] - a["source_start"])) & (a["source_start"] != b["source_start"])
-        promising[fair[:-step][agree]] = promising[fair[step:][agree]] = True
-    return promising
-
-
-def _inside_runs(leads: Array, runs: Array) -> NDArray[np.bool_]:
-    """The leads that only repeat an exact run. A sentence's span also takes in a few marks of punctuation."""
-    if not len(runs):
-        return np.zeros(len(leads), np.bool_)
-    runs = runs[np.lexsort((runs["start"], runs["source"]))]
-    at = (runs["source"] << 24 | runs["start"]).searchsorted(leads["source"] << 24 | leads["start"] + 1, "right") - 1
-    run = runs[np.maximum(at, 0)]
-    return np.asarray((at >= 0) & (run["source"] == leads["source"]) & (run["end"] + 3 >= leads["end"]))
 
 
 def _run_ends(document: Prose, runs: Array) -> list[Seed]:

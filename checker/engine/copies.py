@@ -26,15 +26,15 @@ Runs = NDArray[Any]
 
 
 def checked_runs(document: Prose, runs: Runs) -> Runs:
-    """The runs that are long enough to count by the words they have in the checked part of the document."""
+    """The runs that are long enough by what they have in the checked part of the document."""
     letters = document.normal.offsets.searchsorted([runs["start"], runs["end"]])
-    words = document.word_starts.searchsorted(letters)
-    return runs[(letters[1] - letters[0] >= SHORTEST_RUN) & (words[1] - words[0] >= FEWEST_WORDS)]
+    words, han = document.word_starts.searchsorted(letters), document.han_before[letters]
+    return runs[(letters[1] - letters[0] >= SHORTEST_RUN) & ((words[1] - words[0] >= FEWEST_WORDS) | (han[1] > han[0]))]
 
 
 def as_overlaps(runs: Runs) -> list[Overlap]:
     fields = runs[["start", "end", "source", "source_start", "source_end"]].tolist()
-    return [Overlap(*run, kind="verbatim", confidence=1.0) for run in fields]
+    return [Overlap(start, end, source, low, high, "verbatim", 1.0) for start, end, source, low, high in fields]
 
 
 def stock_spans(document: Prose, copies: list[Overlap], excerpt: Callable[[int, int, int], str]) -> list[Span]:
@@ -51,6 +51,8 @@ def stock_spans(document: Prose, copies: list[Overlap], excerpt: Callable[[int, 
     def is_stock(span: Span, held: list[Overlap]) -> bool:
         if document.size(*span) > LONGEST_STOCK:
             return False
+        if len(document.word_starts[document.words(*span)]) < FEWEST_WORDS:  # A term with its English name
+            return True
         rarity = document.rarity(*span)
         # A source that shares much else with the document is no independent witness.
         unrelated = {copy.source for copy in held if shared[copy.source] <= 2 * LONGEST_STOCK}

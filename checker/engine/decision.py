@@ -11,12 +11,13 @@ from checker.engine.terms import Rarities
 from files.assets import ASSETS
 
 SHIPPED = ASSETS / "fixtures" / "decision.npz"
-STAGES = ("gate", "edges", "passage")
+STAGES = ("leads", "gate", "edges", "passage")
 
 
 @dataclass(frozen=True)
 class Decision:
     rarities: Rarities
+    leads: Scorer  # Is a lead worth a closer look?
     gate: Scorer  # Is a passage worth the encoder's time?
     edges: Scorer  # Does a sentence in or beside it belong to it?
     passage: Scorer  # Was the passage reused?
@@ -42,12 +43,3 @@ def load(file: Path) -> Decision:
 @cache
 def shipped() -> Decision:
     return load(SHIPPED)
-
-
-def site_file(data: Path) -> Path:
-    return data / "models" / SHIPPED.name
-
-
-def current(data: Path) -> Decision:
-    """The model that the site with this data folder has fitted, or else the one that ships."""
-    return load(site_file(data)) if site_file(data).exists() else shipped()

@@ -1,17 +1,17 @@
 """Find what a text shares with a corpus, or with one other text. docs/accuracy.md explains the method."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from itertools import islice
 from pathlib import Path
 
-from checker.engine import blocks, copies, decision, stages, template
+from checker.engine import blocks, copies, decision, sifting, stages, template
 from checker.engine.decision import Decision
 from checker.engine.findings import Findings, Overlap, Scope, Sensitivity, Span
 from checker.engine.index import Found, load_lexicon
 from checker.engine.intervals import subtract, union
-from checker.engine.meaning import CachedEncoder, Meaning
+from checker.engine.meaning import Meaning
 from checker.engine.prose import Prose, Vocabulary
-from checker.engine.scorer import Scorer
 from checker.engine.single import Corpus, SingleSource
 from checker.engine.stages import Candidate
 from checker.engine.verdict import Verdict
@@ -26,12 +26,18 @@ _EVERYTHING = Scope()
 
 
 class Detector:
-    """`cache` is a folder for this encoder alone. `model` replaces the decision model that ships with the product."""
+    """`cache` is a folder for calibrations. `model` replaces the decision model that ships with the product."""
 
     def __init__(self, encoder: Encoder, cache: Path, model: Decision | None = None) -> None:
         self.model = model or decision.shipped()
         self.vocabulary = Vocabulary(self.model.rarities, load_lexicon(cache))
-        self.meaning = Meaning(CachedEncoder(encoder), cache / f"scale-{encoder.fingerprint}.txt")
+        self.meaning = Meaning(encoder, cache)
+
+    def using(self, model: Decision) -> "Detector":
+        """The same encoder and vectors under another decision model."""
+        other = copy(self)
+        other.model, other.vocabulary = model, Vocabulary(model.rarities, self.vocabulary.lexicon)
+        return other
 
     def check(
         self,
@@ -48,13 +54,13 @@ class Detector:
         report(0.0)
         verdict, found = begin(text, index, self.vocabulary, spans, scope)
         reworded: list[Overlap] = []
-        waiting = blocks.gather(verdict.document, found, index)
+        waiting = blocks.gather(verdict.document, sifting.sift(verdict.whole, found, self.model.leads), index)
         while batch := list(islice(waiting, BLOCKS_AT_ONCE)):
             report(0.1 + 0.8 * batch[0].first / len(verdict.document.sentences))
-            pieces = self._judge(list(stages.propose(verdict.document, batch)))
+            pieces = self.judge(list(stages.propose(verdict.document, batch)))
             reworded += [piece for piece in pieces if piece.confidence >= THRESHOLDS[sensitivity]]
         report(0.9)
-        findings = verdict.findings(reworded, self.meaning.embed)
+        findings = verdict.findings(reworded, self.meaning.passages)
         report(1.0)
         return findings
 
@@ -74,30 +80,14 @@ class Detector:
     def template_spans(self, text: str, template_text: str) -> list[Span]:
         return template.template_spans(text, template_text)
 
-    def _judge(self, candidates: list[Candidate]) -> list[Overlap]:
+    def judge(self, candidates: list[Candidate]) -> list[Overlap]:
         """Each stage spends more on fewer candidates."""
-        candidates = _likely(candidates, self.model.gate)
+        candidates = stages.likely(candidates, self.model.gate)
         stages.read(candidates, self.meaning)
-        candidates = _likely(candidates, self.model.passage)
-        redrawn = [
-            passage
-            for candidate, evidence in zip(candidates, stages.members(candidates, self.meaning), strict=True)
-            for passage in stages.redraw(candidate, self.model.edges.probability(evidence))
-        ]
-        stages.read(redrawn, self.meaning)
-        return [
-            each.overlap(chance) for each, chance in zip(redrawn, _chances(redrawn, self.model.passage), strict=True)
-        ]
-
-
-def _chances(candidates: list[Candidate], scorer: Scorer) -> list[float]:
-    return scorer.probability(stages.table(candidates)).tolist() if candidates else []
-
-
-def _likely(candidates: list[Candidate], scorer: Scorer) -> list[Candidate]:
-    return [
-        each for each, chance in zip(candidates, _chances(candidates, scorer), strict=True) if chance >= stages.GATE
-    ]
+        candidates = stages.likely(candidates, self.model.passage)
+        candidates = stages.redraw(candidates, stages.members(candidates, self.meaning), self.model.edges)
+        stages.read(candidates, self.meaning)
+        return stages.overlaps(candidates, self.model.passage)
 
 
 def begin(

@@ -50,9 +50,10 @@ class Range:
     def span(self) -> Span:
         return self.side.prose.extent(self.side.first + self.low, self.side.first + self.high)
 
-    @property
+    @cached_property
     def han(self) -> float:
-        return self.side.prose.han(*self.span)
+        shares = self.side.prose.sentence_han[self.side.first + self.low : self.side.first + self.high]
+        return float(shares @ self.sizes) / self.size
 
     def widened(self, by: int) -> "Range":
         return Range(self.side, max(self.low - by, 0), min(self.high + by, len(self.side.counts)))
@@ -199,7 +200,7 @@ def _members(own: Range, other: Range, weights: Floats) -> dict[str, Floats]:
         "room_share": ((other.size - own.size + sizes * (inside - 0.5)) / other.size).clip(-1, 1),
         "size": np.log(sizes),
         "depth": depth.clip(None, 1),
-        "inside": inside,
-        "far": depth < -1,
+        "inside": inside.astype(np.float32),
+        "far": (depth < -1).astype(np.float32),
         "others": np.full(len(places), np.log(own.high - own.low)),
     }

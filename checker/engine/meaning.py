@@ -5,21 +5,26 @@ unrelated sentences score 0, sentences on one subject 0.35 and one in twenty of 
 """
 
 import hashlib
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from checker.engine import examples
 from checker.engine.normalise import tidy
-from models_ml.distances import Vectors
+from models_ml.distances import Vectors, unit
 from models_ml.encoders import Encoder
 
 Embed = Callable[[Sequence[str]], Vectors]
 CACHED_BYTES = 64 << 20
+SHORTEST_CLAUSE = 54  # In bytes, which are Latin letters or their worth in Han characters.
+_AFTER_CLAUSE = re.compile(r"(?<=[，；：,;。！？!?])|(?<=\. )")
 _LANDMARKS = (-0.5, 0.0, 0.35, 0.6, 0.8, 1.0)
 
 
@@ -46,17 +51,64 @@ class CachedEncoder:
         return np.array([known[key] for key in keys], np.float32).reshape(len(keys), self.encoder.dimension)
 
 
-class Meaning:
-    """An embedding with its calibration, which is measured on first use and kept in `file`."""
+class Clauses(NamedTuple):
+    vectors: Vectors
+    sizes: NDArray[np.float32]
 
-    def __init__(self, embed: Embed, file: Path) -> None:
-        self.embed = embed
+    @property
+    def pooled(self) -> Vectors:
+        return unit(self.sizes @ self.vectors)
+
+
+def split_clauses(text: str) -> list[str]:
+    """Short clauses join the next one, and a short rest the one before."""
+    pieces = [""]
+    for piece in _AFTER_CLAUSE.split(text):
+        if _size(pieces[-1]) < SHORTEST_CLAUSE:
+            pieces[-1] += piece
+        else:
+            pieces.append(piece)
+    if _size(pieces[-1]) < 0.6 * SHORTEST_CLAUSE:
+        pieces[-2:] = ["".join(pieces[-2:])]
+    return pieces
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+class Meaning:
+    """An encoder with its calibration, which is measured on first use and kept in the folder `cache`."""
+
+    def __init__(self, encoder: Encoder, cache: Path) -> None:
+        self.embed: Embed = CachedEncoder(encoder)
+        self._tokenizer = encoder.tokenizer
+        file = cache / f"scale-{encoder.fingerprint}.txt"
         try:
             self._cosines = np.loadtxt(file).reshape(2, len(_LANDMARKS))
         except (OSError, ValueError):
-            self._cosines = _measure(embed)
+            self._cosines = _measure(self.embed)
             file.parent.mkdir(parents=True, exist_ok=True)
             np.savetxt(file, self._cosines)
+
+    def clauses(self, texts: Sequence[str]) -> list[Clauses]:
+        """Rewording splits and merges sentences, but mostly keeps their clauses."""
+        pieces = [split_clauses(tidy(text)) for text in texts]
+        vectors = self.embed([piece for own in pieces for piece in own])
+        ends = accumulate(map(len, pieces))
+        return [
+            Clauses(vectors[end - len(own) : end], np.array([_size(piece) for piece in own], np.float32))
+            for own, end in zip(pieces, ends, strict=True)
+        ]
+
+    def passages(self, texts: Sequence[str]) -> Vectors:
+        """One vector for each text. One that is too long for the encoder is read clause by clause."""
+        rows = self._tokenizer.bare([tidy(text) for text in texts])
+        long = [text for text, row in zip(texts, rows, strict=True) if len(row) > self._tokenizer.room]
+        vectors = {text: clauses.pooled for text, clauses in zip(long, self.clauses(long), strict=True)}
+        short = [text for text in texts if text not in vectors]
+        vectors.update(zip(short, self.embed(short), strict=True))
+        return np.array([vectors[text] for text in texts])
 
     def rescale(self, cosines: NDArray[np.float32], foreign: bool) -> NDArray[np.float32]:
         """Cosines between two languages have a scale of their own."""

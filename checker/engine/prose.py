@@ -35,7 +35,7 @@ class Prose:
         self.terms = terms.extract(self.normal)
         self.vocabulary = vocabulary
         self.rarities = vocabulary.rarities
-        self._han = np.concatenate([[0], np.cumsum(self.normal.codes >= FIRST_HAN)])
+        self.han_before = np.concatenate([[0], np.cumsum(self.normal.codes >= FIRST_HAN)])
 
     @cached_property
     def sentences(self) -> NDArray[np.int32]:
@@ -53,13 +53,15 @@ class Prose:
     @cached_property
     def sentence_sizes(self) -> NDArray[np.intp]:
         first, last = self.sentence_letters.T
-        return np.asarray(last - first + (HAN_WEIGHT - 1) * (self._han[last] - self._han[first]))
+        return np.asarray(last - first + (HAN_WEIGHT - 1) * (self.han_before[last] - self.han_before[first]))
 
     @cached_property
     def sentence_han(self) -> NDArray[np.float64]:
         """How much of each sentence is Chinese, from 0 to 1."""
         first, last = self.sentence_letters.T
-        return np.asarray(HAN_WEIGHT * (self._han[last] - self._han[first]) / np.maximum(self.sentence_sizes, 1))
+        return np.asarray(
+            HAN_WEIGHT * (self.han_before[last] - self.han_before[first]) / np.maximum(self.sentence_sizes, 1)
+        )
 
     @cached_property
     def glosses(self) -> Vectors:
@@ -85,11 +87,11 @@ class Prose:
     def size(self, start: int, end: int) -> int:
         """The length of a stretch in Latin letters or their worth in Han characters."""
         first, last = self.normal.letters(start, end)
-        return last - first + (HAN_WEIGHT - 1) * int(self._han[last] - self._han[first])
+        return last - first + (HAN_WEIGHT - 1) * int(self.han_before[last] - self.han_before[first])
 
     def han(self, start: int, end: int) -> float:
         first, last = self.normal.letters(start, end)
-        return HAN_WEIGHT * int(self._han[last] - self._han[first]) / max(self.size(start, end), 1)
+        return HAN_WEIGHT * int(self.han_before[last] - self.han_before[first]) / max(self.size(start, end), 1)
 
     def rarity(self, start: int, end: int) -> float:
         """The mean rarity of a stretch's words and phrases."""

@@ -18,10 +18,10 @@ def join(document: Prose, pieces: Iterable[Overlap]) -> list[Overlap]:
     open_: list[int] = []
     for piece in sorted(pieces, key=lambda piece: (piece.source, piece.start, -piece.end, piece.source_start)):
         open_ = [at for at in open_ if _is_near(document, passages[at], piece)]
-        at = next((at for at in open_ if _source_gap(passages[at], piece) <= SOURCE_GAP), None)
+        at = next((at for at in open_ if _continues(passages[at], piece)), None)
         if at is not None:
             passages[at] = _merged(passages[at], piece)
-        elif all(passages[at].end < piece.end for at in open_):  # Else the source merely repeats itself.
+        elif not any(_repeats(piece, passages[at]) for at in open_):
             open_ = [*open_[-3:], len(passages)]
             passages.append(piece)
     return passages
@@ -37,13 +37,17 @@ def _is_near(document: Prose, passage: Overlap, piece: Overlap) -> bool:
     return document.size(passage.end, piece.start) <= allowed
 
 
-def _source_gap(a: Overlap, b: Overlap) -> int:
-    return max(a.source_start - b.source_end, b.source_start - a.source_end)
+def _continues(passage: Overlap, piece: Overlap) -> bool:
+    gap = max(passage.source_start - piece.source_end, piece.source_start - passage.source_end)
+    return gap <= (SOURCE_GAP if piece.end > passage.end else 0)
+
+
+def _repeats(piece: Overlap, passage: Overlap) -> bool:
+    """Whether a piece only shows that the source says the same in a second place."""
+    return piece.end <= passage.end and piece.confidence <= passage.confidence
 
 
 def _merged(a: Overlap, b: Overlap) -> Overlap:
-    if b.end <= a.end and _source_gap(a, b) > 0:
-        return a
     return replace(
         a,
         end=max(a.end, b.end),

@@ -1,64 +1,73 @@
-"""What the encoder adds to the evidence: how well the sentences of a pairing's two sides answer to each other."""
+"""What the encoder adds to the evidence: how well a pairing's two sides answer to each other."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from checker.engine.evidence import REACH, Pairing, Range, sentence_likeness
 from checker.engine.grids import Floats
-from checker.engine.meaning import Meaning
-from models_ml.distances import unit
+from checker.engine.index.kernels import Array
+from checker.engine.meaning import Clauses, Meaning
 
+MARGIN = 1  # Sentences beyond a passage that are read to find its edges.
 PLAINLY_COPIED = 0.6  # From this share of phrases on, wording tells more than the encoder could.
 
 
-@dataclass(frozen=True)
-class Reading:
-    """`likeness` has a row for each sentence of `ours` and a column for each of `theirs`, on the common scale."""
+def wholes(pairings: list[Pairing], meaning: Meaning) -> Iterator[dict[str, float]]:
+    """For each pairing, the evidence from comparing its sides clause by clause."""
+    for pairing, read in zip(pairings, _read(pairings, meaning, 0), strict=True):
+        if read:
+            ours, theirs = (Clauses(*map(np.concatenate, zip(*side, strict=True))) for side in read)
+            likeness = meaning.rescale(ours.vectors @ theirs.vectors.T, pairing.foreign)
+            pooled = float(meaning.rescale(ours.pooled @ theirs.pooled, pairing.foreign))
+            yield _whole(likeness, pooled, ours.sizes, theirs.sizes)
+        else:
+            yield _whole(_by_wording(pairing.ours, pairing.theirs), 1.0, pairing.ours.sizes, pairing.theirs.sizes)
 
-    ours: Range
-    theirs: Range
-    likeness: Floats
-    pooled: float
 
-    def whole(self) -> dict[str, float]:
-        rows, columns = self.likeness.max(axis=1), self.likeness.max(axis=0)
-        our_shares, their_shares = (side.sizes / side.size for side in (self.ours, self.theirs))
-        mean = float(rows @ our_shares + columns @ their_shares) / 2
-        return {
-            "meaning": mean,
-            "meaning_pooled": self.pooled,
-            "meaning_least": float(min(rows.min(), columns.min())),
-            "meaning_most": float(rows.max()),
-            "meaning_focus": mean - float(our_shares @ self.likeness @ their_shares),
-        }
-
-    def members(self, pairing: Pairing) -> dict[str, Floats]:
-        """Rows as in `Pairing.members`. Sentences that were not read get zeros."""
-        ours = _members(pairing.ours, self.ours, pairing.theirs, self.theirs, self.likeness)
-        theirs = _members(pairing.theirs, self.theirs, pairing.ours, self.ours, self.likeness.T)
+def members(pairings: list[Pairing], meaning: Meaning) -> Iterator[dict[str, Floats]]:
+    """For each pairing, rows as in `Pairing.members`. Sentences further out than `MARGIN` get zeros."""
+    for pairing, read in zip(pairings, _read(pairings, meaning, MARGIN), strict=True):
+        near, far = pairing.ours.widened(MARGIN), pairing.theirs.widened(MARGIN)
+        if read:
+            rows, columns = (np.array([sentence.pooled for sentence in side]) for side in read)
+            likeness = meaning.rescale(rows @ columns.T, pairing.foreign)
+        else:
+            likeness = _by_wording(near, far)
+        ours = _members(pairing.ours, near, pairing.theirs, far, likeness)
+        theirs = _members(pairing.theirs, far, pairing.ours, near, likeness.T)
         names = ("meaning", "meaning_near", "meaning_needed", "meaning_lead", "meaning_level")
-        return dict(zip(names, np.hstack([ours, theirs]), strict=True))
+        yield dict(zip(names, np.hstack([ours, theirs]), strict=True))
 
 
-def read(pairings: list[Pairing], meaning: Meaning, margin: int = 0) -> list[Reading]:
-    """Encode the pairings' sentences, and `margin` more on each side, in one batch."""
-    sides = [(pairing.ours.widened(margin), pairing.theirs.widened(margin)) for pairing in pairings]
-    plain = [pairing.wording["phrase_alike"] >= PLAINLY_COPIED for pairing in pairings]
+def _read(pairings: list[Pairing], meaning: Meaning, margin: int) -> list[list[list[Clauses]]]:
+    """For each pairing, each side's sentences and `margin` more, encoded in one batch. Nothing for a plain copy."""
     texts = [
-        text for pair, skip in zip(sides, plain, strict=True) if not skip for side in pair for text in side.sentences()
+        [side.widened(margin).sentences() for side in (pairing.ours, pairing.theirs)]
+        if pairing.wording["phrase_alike"] < PLAINLY_COPIED
+        else []
+        for pairing in pairings
     ]
-    vectors, readings = iter(meaning.embed(texts)), []
-    for pairing, (ours, theirs), skip in zip(pairings, sides, plain, strict=True):
-        if skip:
-            likeness = np.sqrt(sentence_likeness(ours, theirs).clip(0, 1))
-            readings.append(Reading(ours, theirs, likeness, 1.0))
-            continue
-        rows, columns = (np.array([next(vectors) for _ in side.sizes]) for side in (ours, theirs))
-        pooled = unit(ours.sizes @ rows) @ unit(theirs.sizes @ columns)
-        scaled = meaning.rescale(np.append(rows @ columns.T, pooled), pairing.foreign)
-        readings.append(Reading(ours, theirs, scaled[:-1].reshape(len(rows), -1), float(scaled[-1])))
-    return readings
+    read = iter(meaning.clauses([sentence for sides in texts for side in sides for sentence in side]))
+    return [[[next(read) for _ in side] for side in sides] for sides in texts]
+
+
+def _by_wording(ours: Range, theirs: Range) -> Floats:
+    return np.asarray(np.sqrt(sentence_likeness(ours, theirs).clip(0, 1)))
+
+
+def _whole(likeness: Floats, pooled: float, our_sizes: Array, their_sizes: Array) -> dict[str, float]:
+    rows, columns = likeness.max(axis=1), likeness.max(axis=0)
+    our_shares, their_shares = our_sizes / our_sizes.sum(), their_sizes / their_sizes.sum()
+    mean = float(rows @ our_shares + columns @ their_shares) / 2
+    return {
+        "meaning": mean,
+        "meaning_pooled": pooled,
+        "meaning_least": float(min(rows.min(), columns.min())),
+        "meaning_low": float(np.quantile(rows, 0.25) + np.quantile(columns, 0.25)) / 2,
+        "meaning_most": float(rows.max()),
+        "meaning_focus": mean - float(our_shares @ likeness @ their_shares),
+    }
 
 
 def _members(own: Range, own_read: Range, other: Range, other_read: Range, likeness: Floats) -> Floats:

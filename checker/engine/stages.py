@@ -12,10 +12,11 @@ from checker.engine.findings import Overlap, Span
 from checker.engine.grids import Floats, Grid, Rectangle
 from checker.engine.meaning import Meaning
 from checker.engine.prose import Prose
+from checker.engine.scorer import Evidence, Scorer
 from checker.engine.trimming import trim
 
 FLOOR = (11.0, 3.5)  # The least score of a rectangle worth describing: within a language, and between two.
-GATE = 0.03  # A passage that is less likely than this is dropped before more is spent on it.
+GATE = 0.04  # A passage that is less likely than this is dropped before more is spent on it.
 MEMBER = 0.45  # How likely a sentence at a passage's edge must be to stay,
 HOLE = 0.2  # and how unlikely one inside it to be left out.
 
@@ -51,23 +52,38 @@ def table(candidates: Sequence[Candidate]) -> dict[str, Floats]:
     return {name: np.array([each.evidence[name] for each in candidates], np.float32) for name in candidates[0].evidence}
 
 
+def _chances(candidates: list[Candidate], scorer: Scorer) -> list[float]:
+    return scorer.probability(table(candidates)).tolist() if candidates else []
+
+
+def likely(candidates: list[Candidate], scorer: Scorer) -> list[Candidate]:
+    return [each for each, chance in zip(candidates, _chances(candidates, scorer), strict=True) if chance >= GATE]
+
+
+def overlaps(candidates: list[Candidate], scorer: Scorer) -> list[Overlap]:
+    return list(map(Candidate.overlap, candidates, _chances(candidates, scorer)))
+
+
 def read(candidates: list[Candidate], meaning: Meaning) -> None:
     """Add the encoder's evidence to each candidate's."""
-    for candidate, reading in zip(
-        candidates, semantics.read([each.pairing for each in candidates], meaning), strict=True
-    ):
-        candidate.evidence |= reading.whole()
+    evidence = semantics.wholes([candidate.pairing for candidate in candidates], meaning)
+    for candidate, own in zip(candidates, evidence, strict=True):
+        candidate.evidence |= own
 
 
 def members(candidates: list[Candidate], meaning: Meaning) -> list[dict[str, Floats]]:
     """For each candidate, the evidence on the sentences in and beside it."""
     pairings = [candidate.pairing for candidate in candidates]
-    readings = semantics.read(pairings, meaning, margin=1)
-    return [pairing.members() | reading.members(pairing) for pairing, reading in zip(pairings, readings, strict=True)]
+    return [each.members() | read for each, read in zip(pairings, semantics.members(pairings, meaning), strict=True)]
 
 
-def redraw(candidate: Candidate, chances: Floats) -> list[Candidate]:
-    """The passages that the likely sentences make. `chances` has the rows that `members` gave."""
+def redraw(candidates: list[Candidate], evidence: Sequence[Evidence], scorer: Scorer) -> list[Candidate]:
+    """The passages that the likely sentences make. `evidence` is what `members` gave."""
+    pairs = zip(candidates, evidence, strict=True)
+    return [passage for candidate, own in pairs for passage in _redrawn(candidate, scorer.probability(own))]
+
+
+def _redrawn(candidate: Candidate, chances: Floats) -> list[Candidate]:
     grid = candidate.pairing.grid
     near, far = candidate.pairing.ours.widened(REACH), candidate.pairing.theirs.widened(REACH)
     ours, theirs = np.split(chances, [near.high - near.low])

@@ -85,7 +85,7 @@ def _is_label(text: str, normal: Normalised, letters: Span) -> bool:
 
 def _in_order(normal: Normalised, labels: tuple[str, ...], first: int, last: int) -> list[Span]:
     """Where the labels lie in the line: all of them in order, or else the first alone."""
-    spans = []
+    spans: list[Span] = []
     for label in labels:
         at = normal.text.find(label, first, last)
         if at < 0:

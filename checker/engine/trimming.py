@@ -1,4 +1,6 @@
-"""Cut a closely copied passage back to the copy where it begins or ends in the middle of a sentence."""
+"""Cut a passage back where it begins or ends in the middle of a sentence."""
+
+import re
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,10 +8,12 @@ from numpy.typing import NDArray
 from checker.engine import terms
 from checker.engine.findings import Span
 from checker.engine.prose import Prose
+from checker.engine.sentences import SHORTEST
 
 CLOSE = 0.7  # The share of words in shared pairs from which the wording shows where a passage ends.
 CHANCE = 0.15  # That share in independent prose on the same subject.
 EVIDENCE = 12.0  # The log-likelihood that an end must gain by being cut off.
+_LINE = re.compile(r"(?m)^.+\n\s*(?=\S)")
 
 
 def shared_words(ours: Prose, span: Span, theirs: Prose, their_span: Span) -> NDArray[np.bool_]:
@@ -21,13 +25,25 @@ def shared_words(ours: Prose, span: Span, theirs: Prose, their_span: Span) -> ND
     return shared
 
 
+def without_heading(prose: Prose, span: Span) -> Span:
+    """A short heading is joined to the sentence under it, but is no part of a passage."""
+    line = _LINE.match(prose.text, *span)
+    return (
+        (line.end(), span[1])
+        if line and prose.size(*line.span()) < SHORTEST < prose.size(line.end(), span[1])
+        else span
+    )
+
+
 def trim(ours: Prose, span: Span, theirs: Prose, their_span: Span) -> Span:
+    """A close copy ends where the shared words do."""
+    span = without_heading(ours, span)
     shared, words = shared_words(ours, span, theirs, their_span), ours.words(*span)
     inside = np.flatnonzero(shared)
     rate = min(float(shared[inside[0] : inside[-1] + 1].mean()), 0.97) if len(inside) >= 10 else 0
     if rate < CLOSE:
         return span
-    gains = np.where(shared, np.log(CHANCE / rate), np.log((1 - CHANCE) / (1 - rate)))
+    gains: NDArray[np.float64] = np.where(shared, np.log(CHANCE / rate), np.log((1 - CHANCE) / (1 - rate)))
     head, tail = (
         int(total.argmax()) + 1 if total.max() > EVIDENCE else 0 for total in (gains.cumsum(), gains[::-1].cumsum())
     )

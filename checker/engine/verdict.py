@@ -50,9 +50,9 @@ class Verdict:
         return Findings(self._measure(settled, embed), tuple(piece for piece, _ in kept))
 
     def _has_substance(self, piece: Overlap, stock: list[Span]) -> bool:
-        """Whether a reworded piece is more than a set phrase with a few words around it."""
+        """The more of a reworded piece is a set phrase, the surer it must be. From a half on it never counts."""
         set_size = sum(self.document.size(*span) for span in _overlapping(stock, piece.start, piece.end))
-        return 2 * set_size < self.document.size(piece.start, piece.end)
+        return 2 * set_size < piece.confidence * self.document.size(piece.start, piece.end)
 
     def _with_marks(self, passage: Overlap) -> Overlap:
         """A run ends at a letter. Take in the punctuation that closes it."""
@@ -112,9 +112,11 @@ class Verdict:
         matches = []
         for (best, others), pair in zip(settled, pairs, strict=True):
             apart = distances.get(pair)
-            figures = (apart.cosine, apart.euclidean, apart.manhattan) if apart else (1.0, 0.0, 0.0)
+            cosine, euclidean, manhattan = (
+                (apart.cosine, apart.euclidean, apart.manhattan) if apart else (1.0, 0.0, 0.0)
+            )
             listed = tuple(other for other in others if self.document.size(other.start, other.end))
-            matches.append(Match(*vars(best).values(), *figures, listed))  # type: ignore[call-arg,arg-type]
+            matches.append(Match(**vars(best), cosine=cosine, euclidean=euclidean, manhattan=manhattan, others=listed))
         return tuple(matches)
 
 

@@ -14,6 +14,8 @@ from models_ml.losses.distillation import distillation_loss
 from models_ml.losses.graded import graded_loss
 from models_ml.losses.triplet import triplet_loss
 
+pytestmark = pytest.mark.once
+
 A, B = tensor([[1.0, 0.0]]), tensor([[0.6, 0.8]])
 EXPECTED = {"cosine": 0.4, "euclidean": 0.8**0.5, "manhattan": 1.2, "exponential": 1 - math.exp(-0.6)}
 

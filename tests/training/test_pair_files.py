@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from models_ml.errors import InputError
 from models_ml.pairs import Pair, read_pairs, write_pairs
 
+pytestmark = pytest.mark.once
+
 PAIRS = [Pair("怎么退款", "退款的流程是什么", 1), Pair("今天天气很好", "明天会下雨", 0.5)]
 TSV = "怎么退款\t退款的流程是什么\t1\n今天天气很好\t明天会下雨\t0.5\n"
 CSV = TSV.replace("\t", ",")

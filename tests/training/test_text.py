@@ -7,6 +7,8 @@ from models_ml.text import clean, cut, head_and_tail, identity, segment
 from models_ml.tokens import END, SPECIAL_WORDS, START, UNKNOWN, WordTokenizer, load_tokenizer
 from tests.training import toy
 
+pytestmark = pytest.mark.once
+
 
 @pytest.mark.parametrize(
     ("text", "expected"),

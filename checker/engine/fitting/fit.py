@@ -1,18 +1,16 @@
-"""Fit the three stages in turn. Each learns from what the one before said of documents that it had not seen."""
+"""Fit the four stages in turn. Each learns from what the ones before made of documents that they had not seen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from checker.engine import blocks, detector, stages
+from checker.engine import blocks, detector, sifting, stages
 from checker.engine.decision import Decision
-from checker.engine.evidence import REACH, Range
-from checker.engine.findings import Overlap
-from checker.engine.fitting.labelled import Case, Example
-from checker.engine.fitting.regression import Shape, train
-from checker.engine.grids import Floats
+from checker.engine.fitting import labels
+from checker.engine.fitting.labelled import Example
+from checker.engine.fitting.regression import Rows, Shape, train
+from checker.engine.index import Found
 from checker.engine.meaning import Meaning
 from checker.engine.prose import Vocabulary
 from checker.engine.scorer import Scorer
@@ -20,127 +18,90 @@ from checker.engine.stages import Candidate
 from checker.engine.verdict import Verdict
 
 FOLDS = 6
-GATE = PASSAGE = Shape(units=0, penalty=0.7, sharing=2)
-EDGES = Shape(units=20, penalty=5, sharing=10)
+LINEAR = Shape(units=0, penalty=0.7, sharing=2, against=2)
+EDGES = Shape(units=20, penalty=12, sharing=10, against=0)
+PASSAGE = Shape(units=6, penalty=1.5, sharing=1, against=1, networks=5)
+_LEADS_PER_CASE = 20  # What a case's right leads weigh together. One of them is enough to find it.
+_WRONG_LEADS = 4  # One in so many stands for the rest.
 
 
 @dataclass(frozen=True)
-class Trial:
-    """An example with the pieces found in it by models that never saw its fold."""
+class Fitted:
+    model: Decision
+    unseen: dict[str, Decision]  # For each group of examples, a model that was fitted without it.
 
+
+@dataclass
+class _Trial:
     example: Example
     fold: int
     verdict: Verdict
-    pieces: list[Overlap]
+    found: Found
+    candidates: list[Candidate] = field(default_factory=list)
 
 
-Work = list[tuple[Trial, Candidate]]
-
-
-def search(examples: Sequence[Example], vocabulary: Vocabulary) -> tuple[list[Trial], Work]:
+def fit(examples: Sequence[Example], vocabulary: Vocabulary, meaning: Meaning, say: Callable[[str], None]) -> Fitted:
     folds = {group: number % FOLDS for number, group in enumerate(sorted({example.group for example in examples}))}
-    trials: list[Trial] = []
-    work: Work = []
-    for example in examples:
-        verdict, found = detector.begin(example.text, example.corpus, vocabulary, scope=example.scope)
-        trials.append(Trial(example, folds[example.group], verdict, []))
-        proposed = stages.propose(verdict.document, blocks.gather(verdict.document, found, example.corpus))
-        work += [(trials[-1], candidate) for candidate in proposed]
-    return trials, work
-
-
-def fit(
-    examples: Sequence[Example], vocabulary: Vocabulary, meaning: Meaning, say: Callable[[str], None]
-) -> tuple[Decision, list[Trial]]:
     say(f"Searching {len(examples)} documents")
-    trials, work = search(examples, vocabulary)
-    say(f"Fitting the gate to {len(work)} passages")
-    gate, chances = _fit_passages(work, GATE)
-    work = [each for each, chance in zip(work, chances, strict=True) if chance >= stages.GATE]
-    say(f"Fitting the edges of {len(work)} passages")
-    edges, work = _fit_edges(work, meaning)
-    say("Encoding them")
-    stages.read([candidate for _, candidate in work], meaning)
-    passage, confidences = _fit_passages(work, PASSAGE)
-    for (trial, candidate), confidence in zip(work, confidences.tolist(), strict=True):
-        trial.pieces.append(candidate.overlap(confidence))
-    return Decision(vocabulary.rarities, gate, edges, passage), trials
+    trials = [_Trial(each, folds[each.group], *detector.begin(each.text, each.corpus, vocabulary)) for each in examples]
+    distinct = [trial for trial in trials if not trial.example.edges_only]
+    leads = _cross_fit([(trial, _lead_rows(trial)) for trial in distinct], LINEAR)
+
+    say("Aligning passages")
+    for trial in trials:
+        document, found = trial.verdict.document, sifting.sift(trial.verdict.whole, trial.found, leads[trial.fold])
+        trial.candidates = list(stages.propose(document, blocks.gather(document, found, trial.example.corpus)))
+    gate = _fit_passages(distinct, LINEAR)
+    for trial in trials:
+        trial.candidates = stages.likely(trial.candidates, gate[trial.fold])
+
+    say(f"Encoding {sum(len(trial.candidates) for trial in trials)} passages")
+    edges = _fit_edges(trials, meaning)
+    passage = _fit_passages(distinct, PASSAGE)
+    models = [Decision(vocabulary.rarities, *scorers) for scorers in zip(leads, gate, edges, passage, strict=True)]
+    return Fitted(models[FOLDS], {group: models[fold] for group, fold in folds.items()})
 
 
-def _fit_passages(work: Work, shape: Shape) -> tuple[Scorer, Floats]:
-    labels = np.array([is_true(candidate.overlap(0), trial.example.cases) for trial, candidate in work], np.float32)
-    weights = np.array([trial.example.weight for trial, _ in work], np.float32)
-    evidence = stages.table([candidate for _, candidate in work])
-    return _cross_fit(evidence, labels, weights, np.array([trial.fold for trial, _ in work]), shape)
+def _lead_rows(trial: _Trial) -> Rows:
+    leads = trial.found.leads
+    right, weights = np.zeros(len(leads), np.bool_), np.zeros(len(leads))
+    weights[::_WRONG_LEADS] = _WRONG_LEADS
+    for case in trial.example.cases:
+        own = labels.right_leads(leads, case)
+        right[own], weights[own] = True, _LEADS_PER_CASE / max(own.sum(), 1)
+    return Rows(sifting.evidence(trial.verdict.whole, leads), right, weights).select(weights > 0)
 
 
-def _fit_edges(work: Work, meaning: Meaning) -> tuple[Scorer, Work]:
-    """Only passages that touch a case can show where passages end."""
-    parts = stages.members([candidate for _, candidate in work], meaning)
-    cases = [_cases_of(candidate.overlap(0), trial.example.cases) for trial, candidate in work]
-    labels = [_member_labels(candidate, own) for (_, candidate), own in zip(work, cases, strict=True)]
-    sizes = [len(each) for each in labels]
-    scorer, chances = _cross_fit(
-        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]},
-        np.concatenate(labels),
-        np.repeat(
-            np.array(
-                [trial.example.weight * bool(own) for (trial, _), own in zip(work, cases, strict=True)], np.float32
-            ),
-            sizes,
-        ),
-        np.repeat([trial.fold for trial, _ in work], sizes),
-        EDGES,
+def _fit_passages(trials: list[_Trial], shape: Shape) -> list[Scorer]:
+    def rows(trial: _Trial) -> Rows:
+        true = np.array([labels.is_true(candidate, trial.example.cases) for candidate in trial.candidates])
+        return Rows(stages.table(trial.candidates), true, np.ones(len(true)))
+
+    return _cross_fit([(trial, rows(trial)) for trial in trials if trial.candidates], shape)
+
+
+def _fit_edges(trials: list[_Trial], meaning: Meaning) -> list[Scorer]:
+    """Also redraws and reads every candidate. Only those that touch a case can show where passages end."""
+    members = [stages.members(trial.candidates, meaning) for trial in trials]
+    parts = []
+    for trial, own in zip(trials, members, strict=True):
+        for candidate, evidence in zip(trial.candidates, own, strict=True):
+            if cases := labels.cases_of(candidate.overlap(0), trial.example.cases):
+                inside = labels.members(candidate, cases)
+                parts.append((trial, Rows(evidence, inside, np.ones(len(inside)))))
+    scorers = _cross_fit(parts, EDGES)
+    for trial, own in zip(trials, members, strict=True):
+        trial.candidates = stages.redraw(trial.candidates, own, scorers[trial.fold])
+        stages.read(trial.candidates, meaning)
+    return scorers
+
+
+def _cross_fit(parts: list[tuple[_Trial, Rows]], shape: Shape) -> list[Scorer]:
+    """A model without each fold in turn, and last the one fitted to them all."""
+    folds = np.concatenate([np.full(len(rows.labels), trial.fold) for trial, rows in parts])
+    every = Rows(
+        {name: np.concatenate([rows.evidence[name] for _, rows in parts]) for name in parts[0][1].evidence},
+        np.concatenate([rows.labels for _, rows in parts]),
+        np.concatenate([rows.weights * trial.example.weight for trial, rows in parts]),
     )
-    split = np.split(chances, np.cumsum(sizes)[:-1])
-    return scorer, [
-        (trial, new) for (trial, old), own in zip(work, split, strict=True) for new in stages.redraw(old, own)
-    ]
-
-
-def _cross_fit(
-    evidence: dict[str, Floats], labels: Floats, weights: Floats, folds: NDArray[np.intp], shape: Shape
-) -> tuple[Scorer, Floats]:
-    """The model fitted to everything, and each row's probability from one fitted to the other folds."""
-
-    def select(chosen: NDArray[np.bool_]) -> dict[str, Floats]:
-        return {name: values[chosen] for name, values in evidence.items()}
-
-    def fitted(chosen: NDArray[np.bool_]) -> Scorer:
-        return train(select(chosen), labels[chosen], weights[chosen], shape)
-
-    unseen = np.zeros(len(labels), np.float32)
-    for fold in range(FOLDS):
-        unseen[folds == fold] = fitted((folds != fold) & (weights > 0)).probability(select(folds == fold))
-    return fitted(weights > 0), unseen
-
-
-def _member_labels(candidate: Candidate, cases: list[Case]) -> Floats:
-    """How much of each sentence lies in these cases."""
-    pairing, offset = candidate.pairing, candidate.pairing.grid.block.excerpt.offset
-    ours = _shares(pairing.ours.widened(REACH), [(case.start, case.end) for case in cases])
-    spans = [(case.source_start - offset, case.source_end - offset) for case in cases]
-    return np.concatenate([ours, _shares(pairing.theirs.widened(REACH), spans)])
-
-
-def _shares(sentences: Range, spans: list[tuple[int, int]]) -> Floats:
-    side = sentences.side
-    starts, ends = side.prose.sentences[side.first + sentences.low : side.first + sentences.high].T
-    inside = sum(np.maximum(np.minimum(ends, end) - np.maximum(starts, start), 0) for start, end in spans)
-    return np.asarray(np.minimum(inside / (ends - starts), 1), np.float32)
-
-
-def _cases_of(piece: Overlap, cases: list[Case]) -> list[Case]:
-    return [
-        case
-        for case in cases
-        if case.source == piece.source
-        and max(case.start, piece.start) < min(case.end, piece.end)
-        and max(case.source_start, piece.source_start) < min(case.source_end, piece.source_end)
-    ]
-
-
-def is_true(piece: Overlap, cases: list[Case]) -> bool:
-    """Whether much of a piece lies in cases that have its place in the source."""
-    inside = sum(min(case.end, piece.end) - max(case.start, piece.start) for case in _cases_of(piece, cases))
-    return inside >= 0.4 * (piece.end - piece.start)
+    return [train(every.select(folds != fold), shape) for fold in range(FOLDS + 1)]

@@ -1,16 +1,16 @@
 """Fit a `Scorer` by penalised maximum likelihood. The same rows always give the same model."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from checker.engine.grids import Floats
 from checker.engine.scorer import LANGUAGES, Evidence, Scorer
 
-# Without a hidden layer, more likeness may never count against reuse. That keeps the model sensible on text unlike
-# what it was fitted to. Only these signals may count either way.
+# More likeness should seldom count against reuse, so a negative weight costs more. That keeps the model sensible on
+# text unlike what it was fitted to. These signals are no likeness, and count either way.
 FREE = {"size", "plainness", "other_numbers"}
 
 Doubles = NDArray[np.float64]
@@ -20,14 +20,38 @@ Doubles = NDArray[np.float64]
 class Shape:
     units: int
     penalty: float  # On every weight's square,
-    sharing: float  # and on its distance from the other languages' weights for the same signal.
+    sharing: float  # on its distance from the other languages' weights for the same signal,
+    against: float  # and again on its square if it is negative.
+    networks: int = 1  # Fitted from different starts, and averaged
 
 
-def train(evidence: Evidence, labels: Floats, importance: Floats, shape: Shape) -> Scorer:
-    """`labels` run from 0 to 1."""
+@dataclass(frozen=True)
+class Rows:
+    evidence: Evidence
+    labels: NDArray[Any]  # From 0 to 1
+    weights: Doubles
+
+    def select(self, chosen: NDArray[np.bool_]) -> "Rows":
+        evidence = {name: values[chosen] for name, values in self.evidence.items()}
+        return Rows(evidence, self.labels[chosen], self.weights[chosen])
+
+
+def train(rows: Rows, shape: Shape) -> Scorer:
+    networks = [_train(rows, shape, seed) for seed in range(shape.networks)]
+    return replace(
+        networks[0],
+        weights=np.mean([each.weights for each in networks], axis=0),
+        hidden=np.hstack([each.hidden for each in networks]),
+        output=np.hstack([each.output for each in networks]) / len(networks),
+    )
+
+
+def _train(rows: Rows, shape: Shape, seed: int) -> Scorer:
+    evidence, labels, importance = rows.evidence, rows.labels, rows.weights
     blank, languages = _standardised(evidence, shape.units), evidence["languages"].astype(np.intp)
     inputs, signals = blank.inputs(evidence), len(blank.signals)
     own = inputs[:, signals:]
+    likeness = np.array([name not in FREE for name in blank.signals] + [False] * len(LANGUAGES))
 
     def unpack(values: Doubles) -> Scorer:
         weights, hidden, output = np.split(
@@ -46,21 +70,21 @@ def train(evidence: Evidence, labels: Floats, importance: Floats, shape: Shape) 
         odds = ((inputs @ model.weights.T)[np.arange(len(inputs)), languages] + units @ model.output).astype(np.float64)
         errors = (importance * ((1 + np.tanh(odds / 2)) / 2 - labels)).astype(np.float32)[:, None]
         apart = (model.weights - model.weights.mean(axis=0)) * (np.arange(inputs.shape[1]) < signals)
+        negative = np.minimum(model.weights, 0) * likeness
         slopes = [
-            (own * errors).T @ inputs + shape.sharing * apart,
+            (own * errors).T @ inputs + shape.sharing * apart + shape.against * negative,
             inputs.T @ (errors * model.output * (1 - units**2)),
             errors[:, 0] @ units,
         ]
-        cost = importance @ (np.logaddexp(0, odds) - labels * odds) + shape.sharing * (apart**2).sum() / 2
+        cost = importance @ (np.logaddexp(0, odds) - labels * odds)
+        cost += (shape.sharing * apart**2 + shape.against * negative**2).sum() / 2
         return cost + penalties @ values**2 / 2, np.concatenate([each.ravel() for each in slopes]) + penalties * values
 
-    start = np.random.default_rng(0).normal(0, 0.1, blank.weights.size + blank.hidden.size + shape.units)
+    start = np.random.default_rng(seed).normal(0, 0.1, blank.weights.size + blank.hidden.size + shape.units)
     start[: blank.weights.size] = 0
     penalties = np.full(len(start), shape.penalty)
     penalties[: blank.weights.size].reshape(blank.weights.shape)[:, signals:] = 0.01  # The intercepts.
-    least = [None if name in FREE else 0 for name in blank.signals] + [None] * len(LANGUAGES)
-    bounds = None if shape.units else [(low, None) for low in least * len(LANGUAGES)]
-    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300}).x)
+    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300}).x)
 
 
 def _standardised(evidence: Evidence, units: int) -> Scorer:
