@@ -9,7 +9,7 @@ from checker.engine.index.kernels import Array
 from checker.engine.prose import Prose
 from checker.engine.scorer import ALPHABETIC, CHINESE, FOREIGN, Scorer
 
-WORTH_FOLLOWING = 0.04
+WORTH_FOLLOWING = 0.05
 _NOISE = (0.12, 0.03)  # The strength that any lead has: within a language, and between two.
 _NEARBY = 3  # Sentences
 _NEIGHBOURS = 12  # Leads to the same source that are looked at on each side

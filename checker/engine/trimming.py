@@ -43,7 +43,7 @@ def trim(ours: Prose, span: Span, theirs: Prose, their_span: Span) -> Span:
     rate = min(float(shared[inside[0] : inside[-1] + 1].mean()), 0.97) if len(inside) >= 10 else 0
     if rate < CLOSE:
         return span
-    gains: NDArray[np.float64] = np.where(shared, np.log(CHANCE / rate), np.log((1 - CHANCE) / (1 - rate)))
+    gains = np.log([(1 - CHANCE) / (1 - rate), CHANCE / rate]).take(shared)
     head, tail = (
         int(total.argmax()) + 1 if total.max() > EVIDENCE else 0 for total in (gains.cumsum(), gains[::-1].cumsum())
     )

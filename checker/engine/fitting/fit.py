@@ -64,8 +64,8 @@ def fit(examples: Sequence[Example], vocabulary: Vocabulary, meaning: Meaning, s
 
 def _lead_rows(trial: _Trial) -> Rows:
     leads = trial.found.leads
-    right, weights = np.zeros(len(leads), np.bool_), np.zeros(len(leads))
-    weights[::_WRONG_LEADS] = _WRONG_LEADS
+    right = np.zeros(len(leads), np.bool_)
+    weights = (np.random.default_rng(len(leads)).random(len(leads)) < 1 / _WRONG_LEADS) * float(_WRONG_LEADS)
     for case in trial.example.cases:
         own = labels.right_leads(leads, case)
         right[own], weights[own] = True, _LEADS_PER_CASE / max(own.sum(), 1)

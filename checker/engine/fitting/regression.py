@@ -42,7 +42,7 @@ def train(rows: Rows, shape: Shape) -> Scorer:
         networks[0],
         weights=np.mean([each.weights for each in networks], axis=0),
         hidden=np.hstack([each.hidden for each in networks]),
-        output=np.hstack([each.output for each in networks]) / len(networks),
+        output=np.hstack([each.output / len(networks) for each in networks]),
     )
 
 
