@@ -16,7 +16,7 @@ import django
 from django.core.management import call_command
 
 SEEDS = (1, 2, 3)
-SMALL_BILSTM = "--kind bilstm --embedding 64 --hidden 64 --layers 1 --epochs 3 --learning-rate 3e-3"
+SMALL_BILSTM = "--kind bilstm --embedding 64 --hidden 64 --layers 1 --epochs 2 --learning-rate 3e-3"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def stsb(bench: Bench) -> None:
 
 def afqmc(bench: Bench) -> None:
     training, validation = bench.afqmc()
-    options = "--kind bilstm --epochs 4 --learning-rate 1e-3"
+    options = "--kind bilstm --epochs 3 --learning-rate 1e-3"
     model = bench.make("train", "afqmc-bilstm", options, training, "--validation", validation)
     bench.evaluate(
         "afqmc", bench.pairs("afqmc-dev"), "tfidf", "bm25", "current", model, "--validation", validation, "--tune-bm25"
@@ -87,7 +87,9 @@ def lcqmc(bench: Bench) -> None:
 
 def distil(bench: Bench) -> None:
     """Then run the accuracy benchmark with DUIZHAO_MODEL set to the folder."""
-    bench.make("train", "distilled", "--distil --sentences 40000 --epochs 3", bench.data / "zh-dev" / "corpus")
+    bench.make(
+        "train", "distilled", "--distil --sentences 20000 --epochs 4 --layers 1", bench.data / "zh-dev" / "corpus"
+    )
 
 
 def adversarial(bench: Bench) -> None:

@@ -84,7 +84,7 @@ class Detector:
         """Each stage spends more on fewer candidates."""
         candidates = stages.likely(candidates, self.model.gate)
         stages.read(candidates, self.meaning)
-        candidates = stages.likely(candidates, self.model.passage)
+        candidates = stages.likely(candidates, self.model.passage, stages.SECOND_GATE)
         candidates = stages.redraw(candidates, stages.members(candidates, self.meaning), self.model.edges)
         stages.read(candidates, self.meaning)
         return stages.overlaps(candidates, self.model.passage)

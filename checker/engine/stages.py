@@ -16,7 +16,8 @@ from checker.engine.scorer import Evidence, Scorer
 from checker.engine.trimming import trim
 
 FLOOR = (11.0, 3.5)  # The least score of a rectangle worth describing: within a language, and between two.
-GATE = 0.04  # A passage that is less likely than this is dropped before more is spent on it.
+GATE = 0.08  # How likely a passage must be for the encoder to read it,
+SECOND_GATE = 0.15  # and then to read around it.
 MEMBER = 0.45  # How likely a sentence at a passage's edge must be to stay,
 HOLE = 0.2  # and how unlikely one inside it to be left out.
 
@@ -56,8 +57,8 @@ def _chances(candidates: list[Candidate], scorer: Scorer) -> list[float]:
     return scorer.probability(table(candidates)).tolist() if candidates else []
 
 
-def likely(candidates: list[Candidate], scorer: Scorer) -> list[Candidate]:
-    return [each for each, chance in zip(candidates, _chances(candidates, scorer), strict=True) if chance >= GATE]
+def likely(candidates: list[Candidate], scorer: Scorer, least: float = GATE) -> list[Candidate]:
+    return [each for each, chance in zip(candidates, _chances(candidates, scorer), strict=True) if chance >= least]
 
 
 def overlaps(candidates: list[Candidate], scorer: Scorer) -> list[Overlap]:
