@@ -21,7 +21,8 @@ _UNSEEN, _INVISIBLE, _SEPARATOR, _LETTER = range(4)
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800\u0640"
 _WIDE = r"\u2e80-\U0003ffff"
 _SPACE_BY_HAN = re.compile(rf" (?:(?=[{_WIDE}])|(?<=[{_WIDE}] ))")
-_BROKEN_WORD = re.compile(r"-(?<=[A-Za-z]-)[ \t]*\r?\n\s*(?=[a-z])")
+# A hyphenated word, or a number that was wrapped like any other characters in Chinese text
+_BROKEN_WORD = re.compile(r"[-\n](?:(?<=[A-Za-z]-)[ \t]*\r?\n\s*(?=[a-z])|(?<=[0-9]\n)(?=[0-9]))")
 
 
 @dataclass(frozen=True)

@@ -68,10 +68,17 @@ def _past_punctuation(text: str, end: int) -> int:
 
 
 def _paragraph_ends(text: str) -> Iterator[int]:
-    """Line ends that wrapping cannot explain: the line is far shorter than the next, or longer than any margin."""
-    lines = ((line.end(), _columns(line[0].rstrip())) for line in _LINE.finditer(text))
-    for (end, width), (_, following) in pairwise(lines):
-        if width < 0.6 * following or not 12 <= width <= 250:
+    """Line ends that wrapping cannot explain: the line is far shorter than the next, or longer than any margin.
+
+    Some programs wrap by columns and some by characters, so a short line is short in both. Those that wrap at spaces
+    leave a line short where a long stretch of Chinese follows a Latin word.
+    """
+    lines = ((line.end(), line[0].rstrip()) for line in _LINE.finditer(text))
+    for (end, line), (_, following) in pairwise(lines):
+        if line[-1].isascii() and line[-1].isalnum():
+            line += following.partition(" ")[0][:40]
+        width = _columns(line)
+        if not 12 <= width <= 250 or (len(line) < 0.6 * len(following) and width < 0.6 * _columns(following)):
             yield end
 
 

@@ -36,6 +36,12 @@ def test_wrapped_text_has_the_same_sentences(width, line_end):
         ]
 
 
+def test_wrapping_at_spaces_or_inside_a_number_leaves_mixed_text_whole():
+    text = "这项比赛由 Riverside Rowing Club 主办，" + "沿岸各县市的队伍都来参加" * 3 + "，共有 23745 人到场。"
+    assert len(sentences(textwrap.fill(text, 42, break_long_words=False))) == 1
+    assert normalise(text.replace("237", "237\n")).word_starts.tolist() == normalise(text).word_starts.tolist()
+
+
 def test_a_heading_is_not_part_of_the_next_sentence():
     assert sentences("第三章 测量的方法与结果\n" + "".join(CHINESE)) == ["第三章 测量的方法与结果", *CHINESE]
 

@@ -19,7 +19,7 @@ from checker.engine.index.segment import Member, Segment, build_segment
 from checker.engine.index.storage import DamagedIndex, Manifest
 from checker.engine.normalise import Normalised, normalise
 
-VERSION = 3  # Raise it when a segment's content would change: its arrays, the normaliser or the sentences.
+VERSION = 4  # Raise it when a segment's content would change: its arrays, the normaliser or the sentences.
 _EVERYTHING = Scope()
 
 
