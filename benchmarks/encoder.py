@@ -4,11 +4,10 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
+from benchmarks.inside import seconds
 from checker.engine import examples
 from models_ml.distances import cosine
 from models_ml.encoders import DEFAULT_MODEL, choose_device, load_encoder
@@ -28,27 +27,18 @@ def sentences(count: int) -> list[str]:
     return chance.sample(sorted(made), count)
 
 
-def seconds(work: Callable[[], object], runs: int = 1) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return median(once() for _ in range(runs))
-
-
 def on_cpu(folder: str, cache: Path) -> dict[str, float]:
     from sentence_transformers import SentenceTransformer
 
     def load() -> None:
         subprocess.run([sys.executable, "-c", LOAD, cache], check=True)
 
-    figures = {"first load, with the export (s)": seconds(load), "load in a new process (s)": seconds(load, 3)}
+    figures = {"first load, with the export (s)": seconds(load, 1), "load in a new process (s)": seconds(load, 3)}
     texts, encoder = sentences(CPU_SENTENCES), load_encoder(DEFAULT_MODEL, cache, device="cpu")
     ours = len(texts) / seconds(lambda: encoder.encode(texts), 3)
     original = SentenceTransformer(folder, device="cpu")
     expected = original.encode(texts[:64])
-    theirs = len(texts) / seconds(lambda: original.encode(texts))
+    theirs = len(texts) / seconds(lambda: original.encode(texts), 1)
     return figures | {
         "CPU (sentences/s)": ours,
         "CPU, sentence-transformers (sentences/s)": theirs,

@@ -8,12 +8,13 @@ from statistics import median
 
 import django
 from django.core.management import call_command
-from platformdirs import user_cache_path
+
+from benchmarks.commands import MODEL_CACHE
 
 
 def set_up_django(folder: str | Path) -> None:
     """On a migrated SQLite database in `folder/data`, which is where `tests.live.Site` looks too."""
-    os.environ.setdefault("DUIZHAO_MODEL_CACHE", str(user_cache_path("duizhao-tests")))
+    os.environ["DUIZHAO_MODEL_CACHE"] = str(MODEL_CACHE)
     os.environ.update(DUIZHAO_DATA_DIR=f"{folder}/data", DJANGO_SETTINGS_MODULE="plagiarism_site.settings")
     os.environ.pop("DATABASE_URL", None)
     django.setup()

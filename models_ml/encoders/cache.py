@@ -15,7 +15,7 @@ from models_ml.encoders.hub import model_folder
 logger = logging.getLogger(__name__)
 
 # Raise this when the layout or the arithmetic of an export changes.
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 EXPORTER = "models_ml.encoders.exporting"
 PROJECT_ROOT = Path(__file__).resolve().parents[2]
 

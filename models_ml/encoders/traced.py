@@ -59,7 +59,7 @@ def write_graph(module: nn.Module, inputs: dict[str, Tensor], path: Path, precis
                 path,
                 op_types_to_quantize=["MatMul", "LSTM"],
                 per_channel=True,
-                reduce_range=precision == "int7",
+                reduce_range=True,  # Without VNNI, full-range weights overflow on texts that no probe foresees.
                 weight_type=QuantType.QInt8,
                 use_external_data_format=True,
             )

@@ -9,6 +9,8 @@ from models_ml.distances import cosine
 from models_ml.tokens import load_tokenizer
 from tests.encoders import tiny
 
+pytestmark = pytest.mark.once
+
 
 def test_score_pairs(db, tmp_path, capsys):
     (tmp_path / "pairs.tsv").write_text("怎么退款\t怎么退款\n怎么退款\t退回货款的流程\t1\n怎么退款\t今天下雨\t0\n")
