@@ -1,15 +1,11 @@
-"""Cross-validated accuracy on the shared development sets: python -m benchmarks.accuracy [MODEL]
+"""Cross-validated accuracy on the shared development sets: python -m benchmarks.accuracy
 
-Each document is checked by a decision model that was fitted without it, always with the default encoder. MODEL is the
-encoder that then checks. With one, only zh-dev is checked.
+Each document is checked by a decision model that was fitted without it.
 """
 
 import runpy
-import sys
-import tarfile
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from json import loads
 from pathlib import Path
@@ -18,7 +14,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from benchmarks.commands import MODEL_CACHE, SHARED
+from benchmarks.commands import MODEL_CACHE, SHARED, unpack
 from checker.engine import stages
 from checker.engine.detector import THRESHOLDS, Detector
 from checker.engine.findings import Entry, Findings, Overlap, Sensitivity
@@ -60,12 +56,15 @@ def check(
 
 
 def show(title: str, truth: Path, checked: Checked) -> None:
-    score: Callable[..., dict[str, float]] = runpy.run_path(str(SHARED / "score.py"))["score"]
-    lines: list[dict[str, Any]] = [
+    lines = [
         {"document": each.name, "matches": [vars(one) | {"source": each.sources[one.source]} for one in found.matches]}
         for each, found in checked
     ]
-    figures = score(loads(truth.read_bytes()), lines)
+    show_scores(title, truth, lines)
+
+
+def show_scores(title: str, truth: Path, lines: list[dict[str, Any]]) -> None:
+    figures = runpy.run_path(str(SHARED / "score.py"))["score"](loads(truth.read_bytes()), lines)
     print(f"{title}: " + ", ".join(f"{name} {figure:.3f}" for name, figure in figures.items()), flush=True)
 
 
@@ -93,10 +92,8 @@ def with_distractors(examples: Sequence[Example], folder: Path) -> list[Example]
     return [replace(each, sources=[*known, *(f"scale/{path.name}" for path in paths)]) for each in examples]
 
 
-def main(folder: Path, model: str | None = None) -> None:
-    for name in ("zh-dev", "scale", "pan13-dev"):
-        with tarfile.open(SHARED / f"{name}.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+def main(folder: Path) -> None:
+    unpack(folder, "zh-dev", "scale", "pan13-dev")
     encoder = load_encoder(DEFAULT_MODEL, MODEL_CACHE)
     detector, truth, pan = Detector(encoder, MODEL_CACHE), folder / "zh-dev" / "truth.json", folder / "pan13-dev"
     lexicon = detector.vocabulary.lexicon
@@ -104,11 +101,6 @@ def main(folder: Path, model: str | None = None) -> None:
     english = list(labelled.from_pairs(pan / "truth-small.json", pan / "pairs-small.tsv", lexicon))
     crowded = list(labelled.among_neighbours(chinese, lexicon))
     fitted = fit([*chinese, *english, *own, *crowded], detector.vocabulary, detector.meaning, print)
-    if model:
-        other, began = Detector(load_encoder(model, MODEL_CACHE), MODEL_CACHE), time.perf_counter()
-        show("zh-dev", truth, check(other, fitted, chinese))
-        print(f"checking, s: {time.perf_counter() - began:.1f}")
-        return
 
     for sensitivity in THRESHOLDS:
         show(f"zh-dev, {sensitivity}", truth, checked := check(detector, fitted, chinese, sensitivity))
@@ -126,4 +118,4 @@ def main(folder: Path, model: str | None = None) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory(prefix="duizhao-bench-") as temporary:
-        main(Path(temporary), *sys.argv[1:])
+        main(Path(temporary))

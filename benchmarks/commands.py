@@ -77,13 +77,18 @@ def characters(paths: Sequence[Path]) -> int:
     return sum(len(path.read_text("utf-8")) for path in paths)
 
 
+def unpack(folder: Path, *names: str) -> None:
+    for name in names:
+        with tarfile.open(SHARED / f"{name}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
+
+
 @contextmanager
 def new_site() -> Iterator[Site]:
     with TemporaryDirectory(prefix="duizhao-bench-") as folder:
         site = Site(Path(folder))
         if SHARED.exists():
-            with tarfile.open(SHARED / "scale.tar.xz") as archive:
-                archive.extractall(folder, filter="data")
+            unpack(site.folder, "scale")
         else:
             print(f"{SHARED} is absent, so made-up text stands in for real papers.", file=sys.stderr)
             write_theses(site.corpus, range(10**6, 10**6 + 300))

@@ -1,7 +1,6 @@
 """How many of zh-dev's planted passages the index leads to, by kind: python -m benchmarks.recall"""
 
 import json
-import tarfile
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.commands import SHARED
+from benchmarks.commands import unpack
 from checker.engine.findings import Entry, Scope
 from checker.engine.index import Index
 from checker.engine.index.kernels import Array
@@ -52,9 +51,7 @@ def _figures(index: Index, ids: dict[str, int], cases: list[Case], libraries: se
 def measure() -> dict[str, float]:
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        for name in ("zh-dev", "scale", "pan13-dev"):
-            with tarfile.open(SHARED / f"{name}.tar.xz") as archive:
-                archive.extractall(folder, filter="data")
+        unpack(folder, "zh-dev", "scale", "pan13-dev")
         paths = {
             SOURCES: sorted(folder.glob("zh-dev/corpus/*")),
             SUBMISSIONS: sorted(folder.glob("zh-dev/submissions/*")),

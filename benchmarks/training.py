@@ -86,7 +86,7 @@ def lcqmc(bench: Bench) -> None:
 
 
 def distil(bench: Bench) -> None:
-    """Then run the accuracy benchmark with DUIZHAO_MODEL set to the folder."""
+    """Then check zh-dev with DUIZHAO_MODEL set to the folder."""
     bench.make(
         "train", "distilled", "--distil --sentences 20000 --epochs 4 --layers 1", bench.data / "zh-dev" / "corpus"
     )
