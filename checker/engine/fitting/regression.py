@@ -29,7 +29,7 @@ class Shape:
 class Rows:
     evidence: Evidence
     labels: NDArray[Any]  # From 0 to 1
-    weights: Doubles
+    weights: NDArray[Any]
 
     def select(self, chosen: NDArray[np.bool_]) -> "Rows":
         evidence = {name: values[chosen] for name, values in self.evidence.items()}
