@@ -18,6 +18,9 @@ from checker.engine.trimming import trim
 FLOOR = (11.0, 3.5)  # The least score of a rectangle worth describing: within a language, and between two.
 GATE = 0.08  # How likely a passage must be for the encoder to read it,
 SECOND_GATE = 0.15  # and then to read around it.
+# Wording this close is no coincidence, however unlike its training data a model finds the surroundings.
+PLAINLY_EDITED = {"word_alike": 0.55, "order": 0.75, "size": np.log(150)}
+PLAIN_CHANCE = 0.95
 MEMBER = 0.45  # How likely a sentence at a passage's edge must be to stay,
 HOLE = 0.2  # and how unlikely one inside it to be left out.
 
@@ -37,16 +40,10 @@ class Candidate:
 def propose(document: Prose, blocks: Iterable[Block]) -> Iterator[Candidate]:
     for block in blocks:
         grid = Grid(document, block)
-        found = [(Pairing(grid, rectangle), score) for rectangle, score in grid.rectangles(min(FLOOR))]
-        for pairing, score in found:
+        for rectangle, score in grid.rectangles(min(FLOOR)):
+            pairing = Pairing(grid, rectangle)
             if score >= FLOOR[pairing.foreign]:
-                beside = [other for near, other in found if near is not pairing and _apart(near, pairing) <= 1]
-                context = {"score": np.log(score), "beside": np.log1p(max(beside, default=0) / FLOOR[pairing.foreign])}
-                yield Candidate(pairing, pairing.wording | context)
-
-
-def _apart(a: Pairing, b: Pairing) -> int:
-    return max(a.ours.low - b.ours.high, b.ours.low - a.ours.high)
+                yield Candidate(pairing, pairing.wording | {"score": np.log(score)})
 
 
 def table(candidates: Sequence[Candidate]) -> dict[str, Floats]:
@@ -54,7 +51,11 @@ def table(candidates: Sequence[Candidate]) -> dict[str, Floats]:
 
 
 def _chances(candidates: list[Candidate], scorer: Scorer) -> list[float]:
-    return scorer.probability(table(candidates)).tolist() if candidates else []
+    if not candidates:
+        return []
+    evidence = table(candidates)
+    plain = np.all([evidence[name] >= least for name, least in PLAINLY_EDITED.items()], axis=0)
+    return list(np.maximum(scorer.probability(evidence), PLAIN_CHANCE * plain).tolist())
 
 
 def likely(candidates: list[Candidate], scorer: Scorer, least: float = GATE) -> list[Candidate]:

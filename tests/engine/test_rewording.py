@@ -1,9 +1,11 @@
+import random
 import textwrap
 
 import numpy as np
 import pytest
 
 from checker.engine.normalise import tidy
+from files.assets import ASSETS
 from tests.engine.texts import BEES_HONEST, BEES_REVISED, RIVER_HONEST, RIVER_IN_ENGLISH, ratio
 from tests.texts import BEES, HONEST, PRINTING, RIVER, RIVER_REWORDED
 
@@ -32,6 +34,20 @@ def test_a_passage_is_found_whole_with_its_kind(detector, make_index, passage, s
         assert (text[match.start : match.end], match.kind) == (passage, kind)
         assert source_text[match.source_start : match.source_end] == source
         assert match.confidence > 0.5
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_paper_that_is_edited_from_beginning_to_end_is_found_whole(detector, seed):
+    source = "".join(path.read_text("utf-8") for path in sorted((ASSETS / "fixtures/samples/library").glob("[!a-z]*")))
+    rng = random.Random(seed)
+    text = "".join(
+        source[at : at + 7] + rng.choice(["", "相关", source[at + 7 : at + 9]]) for at in range(0, len(source), 9)
+    )
+    assert ratio(text, detector.compare(text, source)) > 0.98
+
+
+def test_a_passage_counts_however_often_it_is_repeated(detector):
+    assert ratio(RIVER_EDITED * 6, detector.compare(RIVER_EDITED * 6, RIVER)) == 1
 
 
 def test_revised_english_is_found(detector):
