@@ -35,7 +35,7 @@ class Workbench:
         from checker.engine.detector import Detector
 
         try:
-            model = decision.load(Path(settings.DECISION or decision.SHIPPED))
+            model = decision.load(Path(settings.DECISION)) if settings.DECISION else None
         except (OSError, ValueError, KeyError) as error:
             raise UserError(NO_MODEL, cause=f"DUIZHAO_DECISION must name a file from fit_decision: {error}") from error
         return Detector(self.encoder, settings.MODEL_CACHE, model)

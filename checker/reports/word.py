@@ -9,7 +9,6 @@ from checker.reports.evidence import Pairing
 from files.readers.sandbox import call_isolated
 from files.templatetags.display import percent
 
-# Word offers few highlights, and these are those that black text can be read on.
 # Word has only these four under which black type is easy to read. The comment names the kind.
 HIGHLIGHTS = {
     "verbatim": "yellow",
